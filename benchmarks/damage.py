@@ -31,7 +31,7 @@ CASES, VIDEO_SHARE = 50, 0.1
 LIMIT_S, PATIENCE_S = 10, 60
 RESULT, REFUSAL = "result", "refusal"
 # The host's words for a crash that it caught.
-CATCH_ALLS = re.compile(r"Please report this|Traceback|(failed|could not be read as \w+) \(")
+CATCH_ALLS = re.compile(r"Please report this|Traceback|failed \(")
 _NUMBER = b"0123456789e"
 _TEXT = b'0123456789.,;-eE\t\n "{}[]:nN\xff\x00'
 

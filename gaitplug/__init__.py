@@ -1,13 +1,17 @@
 """Clinical gait analysis: `load` a recording, or `analyze` one person's trials."""
 
-from gaitplug.comparison import compare
-from gaitplug.errors import InputError, OptionError
-from gaitplug.exporting import export
-from gaitplug.hookspecs import hookimpl
-from gaitplug.loading import load, load_all
-from gaitplug.result import Result
-from gaitplug.session import analyze
-from gaitplug.trial import Event, Signal, Trial
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gaitplug.comparison import compare
+    from gaitplug.errors import InputError, OptionError
+    from gaitplug.exporting import export
+    from gaitplug.hookspecs import hookimpl
+    from gaitplug.loading import load, load_all
+    from gaitplug.result import Result
+    from gaitplug.session import analyze
+    from gaitplug.trial import Event, Signal, Trial
 
 __all__ = [
     "Event",
@@ -23,3 +27,16 @@ __all__ = [
     "load",
     "load_all",
 ]
+_HOMES = ("errors", "hookspecs", "trial", "loading", "result", "session", "comparison", "exporting")
+
+
+def __getattr__(name: str) -> object:
+    """Names are imported on first use, so that the command can handle Ctrl-C before NumPy loads."""
+    if name not in __all__:
+        raise AttributeError(f"module 'gaitplug' has no attribute {name!r}")
+    homes = (importlib.import_module(f"gaitplug.{home}") for home in _HOMES)
+    return next(getattr(home, name) for home in homes if hasattr(home, name))
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -32,5 +32,10 @@ def assign(trials: Sequence[Trial], rules: Sequence[str]) -> list[Trial]:
     return sorted(named, key=lambda trial: order.get(trial.condition, len(order)))
 
 
+def names(rules: Sequence[str]) -> list[str]:
+    """The condition that each rule gives."""
+    return [rule.partition("=")[0].strip() for rule in rules]
+
+
 def _place(trial: Trial) -> str:
     return f"{trial.file.parent.name if trial.file else ''}/{trial.name}".casefold()

@@ -117,7 +117,7 @@ def _read(path: Path) -> dict[str, Json]:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise ValueError("it is too large")
-        stored = json.loads(path.read_bytes())
+        stored = json.loads(files.decoded(path.read_bytes()))
         version, trials = (
             int(stored["version"]),
             {name: dict(entry) for name, entry in stored["trials"].items()},

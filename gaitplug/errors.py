@@ -1,6 +1,8 @@
-"""The two errors that reach users as a message instead of a traceback."""
+"""The errors that reach users as a message instead of a traceback."""
 
 from pathlib import Path
+
+PROGRAM_FAULT = "gaitplug or one of its plugins met a fault of its own"
 
 
 class InputError(Exception):
@@ -12,6 +14,15 @@ class InputError(Exception):
 
     def __str__(self) -> str:
         return f"{self.file}: {self.cause.rstrip('.')}. {self.remedy}"
+
+
+class ProgramError(InputError):
+    """A fault in gaitplug or a plugin. Like a bad file it costs one recording, but it blames no file."""
+
+    @classmethod
+    def of(cls, file: Path | str, work: str, error: Exception) -> "ProgramError":
+        cause = f"{PROGRAM_FAULT} while {work} ({type(error).__name__}: {error})"
+        return cls(file, cause, "The file may well be sound. Please report this, with `gaitplug plugins`.")
 
 
 class OptionError(ValueError):

@@ -15,7 +15,8 @@ from numpy.typing import ArrayLike
 
 from gaitplug import signals
 from gaitplug.errors import InputError
-from gaitplug.formats.tables import parse_number, read_text
+from gaitplug.files import read_text
+from gaitplug.formats.tables import parse_number
 from gaitplug.options import Option
 from gaitplug.trial import Array, Json
 

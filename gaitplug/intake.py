@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gaitplug import files, loading
 from gaitplug.context import Context
-from gaitplug.errors import InputError, OptionError
+from gaitplug.errors import InputError, OptionError, ProgramError
 from gaitplug.loading import AnyPath, Recording
 from gaitplug.manifest import Entry
 from gaitplug.options import ANONYMISE
@@ -91,6 +91,4 @@ def guarded(work: str, trial: Trial, *everyones: type[Exception]) -> Iterator[No
     except Exception as error:
         if isinstance(error, (InputError, OptionError, *everyones)) or files.is_disk_full(error):
             raise
-        cause = f"the {work} of {trial.name} failed ({type(error).__name__}: {error})"
-        remedy = "Please report this, with `gaitplug info` of the file."
-        raise InputError(trial.file or trial.name, cause, remedy) from error
+        raise ProgramError.of(trial.file or trial.name, f"{work} {trial.name}", error) from error

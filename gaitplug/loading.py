@@ -9,7 +9,7 @@ from typing import Any
 
 from gaitplug import corrections, files
 from gaitplug.context import Context
-from gaitplug.errors import InputError, OptionError
+from gaitplug.errors import InputError, OptionError, ProgramError
 from gaitplug.options import AGE, FPS, HEIGHT, MASS, PERSON, SOURCE, TRIAL
 from gaitplug.providers import PoseSource
 from gaitplug.trial import Json, Trial
@@ -49,7 +49,9 @@ def find(path: Path, context: Context) -> list[Recording]:
     found = find_all(path, context)
     if (wanted := context[TRIAL]) is None:
         return found
-    if chosen := [recording for recording in found if recording.name == wanted]:
+    if chosen := [
+        recording for recording in found if wanted in (recording.name, files.printable(recording.name))
+    ]:
         return chosen
     raise InputError(path, f"has no trial {wanted!r}", f"Choose one of {', '.join(r.name for r in found)}.")
 
@@ -110,9 +112,13 @@ def read_uncorrected(recording: Recording, context: Context) -> Trial:
             raise
         raise _unreadable(path, error) from error
     except Exception as error:  # one file that trips a reader must not stop the others
-        cause = f"could not be read as {source.name} ({type(error).__name__}: {error})"
-        raise InputError(path, cause, "Export it again from the program that made it.") from error
-    trial = trial.replace(source=trial.source or source.name, file=trial.file or path, sha256=sha256)
+        raise ProgramError.of(path, f"reading it as {source.name}", error) from error
+    trial = trial.replace(
+        name=files.printable(trial.name),
+        source=trial.source or source.name,
+        file=trial.file or path,
+        sha256=sha256,
+    )
     if (fps := context[FPS]) and trial.space == "lab" and abs(trial.rate_hz / fps - 1) > 0.02:
         trial = trial.noting(
             "warning", f"--fps was not used, as the file has its own clock of {trial.rate_hz:.4g} Hz."

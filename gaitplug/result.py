@@ -41,7 +41,7 @@ class Result:
         """A saved result, from its folder or its result.json."""
         file = Path(path) / "result.json" if Path(path).is_dir() else Path(path)
         try:
-            data = json.loads(file.read_bytes())
+            data = json.loads(files.decoded(file.read_bytes()))
             schema = int(data["schema"])
         except (OSError, ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
             raise InputError(
@@ -89,6 +89,7 @@ class Result:
             files.refuse_foreign(folder, ["report.html", "report.pdf", *(f"{name}.csv" for name in TABLES)])
         pages = {"report.html": report, "report.pdf": bool(self.context[PDF])}
         overlays: list[str] = []
+        files.remove_leftovers(folder)
         with files.staged(folder) as scratch:
             (scratch / "result.json").write_bytes(_as_json(self.data))
             write_series(scratch / "curves.csv", _CURVE_COLUMNS, self._curves())

@@ -11,6 +11,7 @@ from gaitplug import conditions, loading, pipeline, pooling, privacy
 from gaitplug.analysis import Analysis, TrialAnalysis
 from gaitplug.context import Context
 from gaitplug.errors import InputError, OptionError
+from gaitplug.formats import tables
 from gaitplug.intake import Input as Input
 from gaitplug.intake import Intake, as_list, guarded
 from gaitplug.manifest import Entry, one_visit
@@ -80,7 +81,7 @@ class Session(Intake):
                     self.starting(trial.file)
                     given = self.anonymiser.stripped(trial) if self.anonymiser else trial
                     context = self._shown(self._context_of(self.entry_of(trial)))
-                    with guarded("analysis", given):
+                    with guarded("analysing", given):
                         done.append((trial, job(given, context)))
                 advance(1)
         self.starting(None)
@@ -120,7 +121,10 @@ class Session(Intake):
         if len(given) > 1 or isinstance(given[0], Trial | Entry):
             return given
         path = Path(given[0])
-        if path.suffix.lower() != ".csv" or not path.is_file() or loading.recognised(path, self.context):
+        suffix = path.suffix.lower()
+        if suffix not in tables.SUFFIXES or not path.is_file() or loading.recognised(path, self.context):
+            return given
+        if suffix != ".csv" and not tables.has_columns(path, ["file"]):
             return given
         visit = one_visit(path, self.context)
         self.context = visit.within(self.context)

@@ -3,6 +3,8 @@
 import atexit
 import gc
 import importlib
+import io
+import sys
 from typing import Any
 
 import click
@@ -48,6 +50,6 @@ class Commands(click.Group):
 @click.version_option(package_name="gaitplug", prog_name="gaitplug")
 def main() -> None:
     """Clinical gait analysis: a recording in, a report out."""
-    atexit.register(
-        gc.freeze
-    )  # or Python takes a tenth of a short run to search SciPy for garbage as it ends
+    atexit.register(gc.freeze)  # or a tenth of a short run goes on searching SciPy for garbage at exit
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a path may hold what the terminal cannot show

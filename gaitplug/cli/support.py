@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from gaitplug import files
 from gaitplug.context import Context, silent
 from gaitplug.host import Host
 from gaitplug.options import Option
@@ -71,6 +72,7 @@ class Bars:
 
 def new_folder(name: str) -> Path:
     """A folder in the working directory that holds nobody's results yet."""
+    name = files.printable(name)
     folder, number = Path(f"gaitplug-{name}"), 1
     while folder.exists():
         number += 1

@@ -161,7 +161,9 @@ class _Tree:
 
     def _add(self, subject: str, folders: Folders, seen: Sequence[Seen], presumed: bool = False) -> None:
         named = {
-            level: printable(folder) for level, folder in zip(self.levels, folders, strict=False) if level
+            level: files.printable(folder)
+            for level, folder in zip(self.levels, folders, strict=False)
+            if level
         }
         named.pop("subject", None)
         visit, condition = named.pop("visit", ""), named.pop(CONDITION.name, None)
@@ -169,13 +171,8 @@ class _Tree:
             options = {TRIAL.name: one.trial, CONDITION.name: condition and (condition,)}
             given = {name: value for name, value in options.items() if value}
             self.cohort.entries.append(
-                Entry(printable(subject), visit, one.path, given, named, presumed, one.fault)
+                Entry(files.printable(subject), visit, one.path, given, named, presumed, one.fault)
             )
-
-
-def printable(name: str) -> str:
-    """A file's name may hold bytes that are no text, as after unzipping an old archive."""
-    return name.encode(errors="backslashreplace").decode()
 
 
 def _unused(name: str, taken: set[str]) -> str:

@@ -10,7 +10,7 @@ from gaitplug import conditions
 from gaitplug.cohort import people
 from gaitplug.cohort.workers import Lost, Workers, finished_with_files, lost_error, starting
 from gaitplug.context import Context
-from gaitplug.errors import InputError, OptionError
+from gaitplug.errors import InputError, OptionError, ProgramError
 from gaitplug.isolation import WorkerLostError
 from gaitplug.manifest import Entry, Visit, visits
 from gaitplug.options import CONDITION
@@ -118,7 +118,7 @@ def _visit(item: tuple[Callable[[Session, Visit], R], Visit], context: Context, 
     except OSError:  # a full disk is everyone's
         raise
     except Exception as error:  # noqa: BLE001 - one visit that trips the job must not stop the others
-        return InputError(visit.label, f"failed ({type(error).__name__}: {error})", "Please report this.")
+        return ProgramError.of(visit.label, "analysing the visit", error)
 
 
 def _trials(job: Callable[[Trial, Context], R], session: Session, visit: Visit) -> list[Outcome[R]]:

@@ -50,6 +50,7 @@ class Comparison:
         """Write report.html, comparison.json and comparison.csv, where they replace no other results."""
         folder = Path(folder)
         self._check(folder)
+        files.remove_leftovers(folder)
         with files.staged(folder) as scratch:
             (scratch / "comparison.json").write_text(json.dumps(self.data, allow_nan=False), encoding="utf-8")
             write_table(scratch / "comparison.csv", *self.table())

@@ -72,8 +72,9 @@ def _read(given: Result | AnyPath, number: int, anonymise: bool) -> Visit:
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise InputError(
             path or f"result {number}",
-            f"is damaged, or is not the result of an analysis ({type(error).__name__}: {error})",
-            "Give a folder that `gaitplug analyze` wrote, or analyse that visit again.",
+            f"seems damaged, or is not the result of an analysis ({type(error).__name__}: {error})",
+            "Give a folder that `gaitplug analyze` wrote, or analyse that visit again. "
+            "If it did write this one and nobody edited it, the fault is gaitplug's: please report it.",
         ) from error
     return Visit(str(date) if date else None, path.parent if path and path.is_file() else path, columns)
 

@@ -57,6 +57,9 @@ class Export(Intake):
         if self.context[ANONYMISE]:
             self.anonymiser = privacy.Anonymiser(trials, self.context)
         placed, written = self._placed(trials, output), []
+        if self.anonymiser:  # other exports may be running beside a named one
+            for folder in {path.parent for _, path in placed}:
+                files.remove_leftovers(folder)
         with self.context.progress("Exporting", len(placed)) as advance:
             for trial, path in placed:
                 with self._setting_aside():
@@ -107,7 +110,7 @@ class Export(Intake):
         self._refuse_companion(trial, path)
         if exporter.suffix and path.is_dir():
             raise InputError(path, "is a folder", ELSEWHERE)
-        with guarded("export", trial, OSError):
+        with guarded("exporting", trial, OSError):
             trial, context, remarks = self._prepared(trial)
             if reason := exporter.lacks(trial, context):
                 raise InputError(file, f"the {exporter.name} export {reason}", _OTHER_FORMAT)

@@ -1,9 +1,10 @@
 """Tables as people save them, and CSV that is safe to open in a spreadsheet.
 
-`read_table` takes commas, semicolons or tabs, decimal commas, a byte-order mark, any line ending, blank
-rows, title rows and Excel's `sep=` line. Readers of other layouts use its pieces.
+`read_table` takes .xlsx workbooks, and text with commas, semicolons or tabs, decimal commas, blank rows,
+title rows and Excel's `sep=` line. Readers of other layouts use its pieces.
 """
 
+import contextlib
 import csv
 import io
 import math
@@ -14,13 +15,15 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from gaitplug import files
 from gaitplug.errors import InputError
+from gaitplug.formats import workbook
 
 DELIMITERS = (",", ";", "\t")
-MAX_BYTES = 500_000_000
+SUFFIXES = (".csv", ".tsv", ".txt", *workbook.SUFFIXES)
 MAX_TITLE_ROWS = 100
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_SAVE_AS_CSV = 'Save it as "CSV UTF-8".'
+_SAVE_AS_CSV = "Save it as .xlsx or CSV."
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,7 @@ class Series(NamedTuple):
 
 def read_table(path: Path, required: Sequence[str]) -> Table:
     """The rows below the first line that names all the required columns."""
-    text = read_text(path)
+    text = _text_with(path, required)
     delimiter, header_line, header = find_header(path, text, required)
     keys = [header_key(name) for name in header]
     if repeated := next((key for key in keys if key and keys.count(key) > 1), None):
@@ -97,16 +100,36 @@ def read_table(path: Path, required: Sequence[str]) -> Table:
     return Table({key: name for key, name in zip(keys, header, strict=True) if key}, rows)
 
 
-def read_text(path: Path, errors: str = "strict") -> str:
-    """A file's text. Pass `errors="replace"` where stray bytes can lie only in comments."""
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(path, f"is larger than {MAX_BYTES // 10**6} MB", "Split it.")
-        return path.read_text(encoding="utf-8-sig", errors=errors)
-    except UnicodeDecodeError:
-        raise InputError(path, "is not UTF-8 text", _SAVE_AS_CSV) from None
-    except OSError as error:
-        raise InputError(path, f"cannot be read ({error.strerror})", "Check the path.") from None
+def has_columns(path: Path, required: Sequence[str]) -> bool:
+    """Whether `read_table` would find its header."""
+    return _names_all(path, _text_with(path, required), required)
+
+
+def _text_with(path: Path, required: Sequence[str]) -> str:
+    """The file's text or, of a workbook, the sheet with these columns as CSV."""
+    if path.suffix.lower() not in workbook.SUFFIXES:
+        return files.read_text(path)
+    sheets = {title: _as_csv(rows) for title, rows in workbook.sheets(path).items()}
+    fitting = [title for title, text in sheets.items() if _names_all(path, text, required)]
+    if len(fitting) > 1:
+        cause = f"has such a table on both the sheets {fitting[0]!r} and {fitting[1]!r}"
+        raise InputError(path, cause, "Put the rows on one sheet, or hide the other sheets.")
+    return sheets[fitting[0]] if fitting else "".join(sheets.values())
+
+
+def _as_csv(rows: Iterable[Sequence[str]]) -> str:
+    """With one line for each row, so that messages give the sheet's own row numbers."""
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(
+        [cell.replace("\n", " ") for cell in row] for row in rows
+    )
+    return text.getvalue()
+
+
+def _names_all(path: Path, text: str, required: Sequence[str]) -> bool:
+    with contextlib.suppress(InputError):
+        return bool(find_header(path, text, required))
+    return False
 
 
 def find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, int, list[str]]:
@@ -121,6 +144,8 @@ def find_header(path: Path, text: str, required: Sequence[str]) -> tuple[str, in
     ]
     if not found:
         cause = f"has no line that names the columns {', '.join(required)}" if text.strip() else "is empty"
+        if "\0" in text[:1000]:
+            raise InputError(path, "is no table that gaitplug reads", _SAVE_AS_CSV)
         raise InputError(path, cause, f"Start it with the line: {','.join(required)}")
     return min(found, key=lambda header: (header[1], -len(header[2])))
 
@@ -175,7 +200,8 @@ def lines_of(rows: Iterable[Iterable[object]]) -> str:
 
 def _cell(value: object) -> object:
     if isinstance(value, str):
-        return f"'{value}" if value.startswith(_FORMULA_STARTS) else value
+        text = value if value.isascii() else files.printable(value)
+        return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
     if value != value:  # only NaN differs from itself
         return None
     return _cell(str(value)) if isinstance(value, Path) else value

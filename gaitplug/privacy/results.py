@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from gaitplug.context import Context
-from gaitplug.errors import InputError
+from gaitplug.errors import PROGRAM_FAULT, InputError
 from gaitplug.manifest import Entry
 from gaitplug.options import ANGLES, ANONYMISE, CONDITION, EVENTS, PROTOCOL, RECORD, SOURCE
 from gaitplug.privacy.names import REMOVED
@@ -16,7 +16,7 @@ from gaitplug.trial import Json
 _PROVIDERS = {option.name for option in (SOURCE, ANGLES, EVENTS, PROTOCOL)}
 # A cause can quote what lies in a file that was never read, so only its known opening is repeated.
 _CAUSES = re.compile(
-    r"does not exist|is empty|is cut short|is damaged|cannot be read|could not be read|found no walking"
+    rf"does not exist|is empty|is cut short|is damaged|cannot be read|{PROGRAM_FAULT}|found no walking"
     r"|is in no format that gaitplug reads|is not a C3D file"
     r"|holds no (recording|frames|points|Timed Up and Go)"
 )

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from gaitplug import corrections
+from gaitplug import conditions, corrections
 from gaitplug.analysis import TrialAnalysis
 from gaitplug.context import Context
 from gaitplug.errors import InputError
@@ -155,7 +155,7 @@ class Anonymiser:
 
     def _condition(self, name: str | None) -> str | None:
         """One that was typed for this run stays, unless it names the person."""
-        typed = {rule.partition("=")[0].strip() for rule in self.context.all(CONDITION)}
+        typed = conditions.names(self.context.all(CONDITION))
         return name if name is None or (name in typed and self._names.label(name) == name) else category(name)
 
     def _note(self, text: str, trial: Trial) -> str:

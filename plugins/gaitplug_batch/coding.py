@@ -5,22 +5,25 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from gaitplug import files, privacy
+from gaitplug import conditions, files, privacy
 from gaitplug.cohort import Cohort, Entry
 from gaitplug.errors import InputError, OptionError
 from gaitplug.formats.tables import header_key, read_table, write_table
+from gaitplug.options import CONDITION
 from gaitplug_batch.summary import Failure, Summary
 from gaitplug_batch.visit import store_in
 
 KEY_COLUMNS = ["column", "code", "name"]
 _HARMLESS = re.compile(r"group|sex|gender|(affected_)?side|grade|label|bmi|(mass|weight)(_kg)?|walking_aid")
+_MEASURED = re.compile(r"\d{1,3}\.\d+")  # such as a BMI, whose many decimals are no date or record number
 _MARK = "anonymised"
 
 
 class Codes:
     """A subject keeps their code when the cohort grows, and has another in another output folder."""
 
-    def __init__(self, output: Path, by: Sequence[str], keep: Sequence[str]) -> None:
+    def __init__(self, output: Path, by: Sequence[str], keep: Sequence[str], rules: Sequence[str]) -> None:
+        self._typed = conditions.names(rules)
         self._scope = str(output.resolve())
         self._by, self._keep = set(map(header_key, by)), set(map(header_key, keep))
         self.key: dict[tuple[str, str], str] = {}
@@ -47,14 +50,18 @@ class Codes:
     def _entry(self, entry: Entry) -> Entry:
         subject = privacy.code(entry.subject, self._scope)
         self.key["subject", subject] = entry.subject
-        self._category("condition", entry.condition or "")
+        options = {**entry.options, "patient_id": entry.subject}  # so that labels lose it too
+        if entry.condition and entry.condition not in self._typed:  # here, as a cluster's secrets differ
+            options[CONDITION.name] = (self._category("condition", entry.condition),)
         return dataclasses.replace(
             entry,
             subject=subject,
             visit=self._category("visit", entry.visit),
-            options={**entry.options, "patient_id": entry.subject},  # so that labels lose it too
+            options=options,
             covariates={
-                name: value if name in self._keep else self._category(name, value)
+                name: value
+                if name in self._keep or _MEASURED.fullmatch(value)
+                else self._category(name, value)
                 for name, value in entry.covariates.items()
                 if self._stays(name)
             },

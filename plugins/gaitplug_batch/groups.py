@@ -35,11 +35,11 @@ class Mean:
 
     @property
     def mean(self) -> Array:
-        return self._mean
+        return self._mean.round(9)  # or the order of people would decide how a tie is rounded later
 
     @property
     def sd(self) -> Array:
-        return np.sqrt(self._squares / (self.people - 1)) if self.people > 1 else self.mean * np.nan
+        return np.sqrt(self._squares / (self.people - 1)).round(9) if self.people > 1 else self.mean * np.nan
 
 
 class CircularMean(Mean):
@@ -55,7 +55,7 @@ class CircularMean(Mean):
 
     @property
     def mean(self) -> Array:
-        return gathered_pct(np.array(self._values)).mean(keepdims=True)
+        return gathered_pct(np.array(self._values)).mean(keepdims=True).round(9)
 
     @property
     def sd(self) -> Array:

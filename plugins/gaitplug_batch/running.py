@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from gaitplug import cohort, conditions, files, privacy
 from gaitplug.cohort import Cohort, Entry, Visit, Workers
-from gaitplug.cohort.finding import LAYOUT, printable
+from gaitplug.cohort.finding import LAYOUT
 from gaitplug.cohort.people import SeveralPeople
 from gaitplug.cohort.store import companions
 from gaitplug.context import Context
@@ -37,7 +37,7 @@ def run(
 ) -> Summary:
     """Analyse what is new or changed, and replace the cohort's tables once they are whole."""
     _check(path, output, context)
-    codes = coding.Codes(output, by, keep)
+    codes = coding.Codes(output, by, keep, context.all(CONDITION))
     store = None if context[ANONYMISE] else store_in(output.absolute())  # it would hold paths and ids
     if path.is_dir():  # before its survey is stored; a manifest may yet ask for --anonymise
         coding.claim(output, anonymise=store is None)
@@ -50,6 +50,7 @@ def run(
     covariates = tuple(dict.fromkeys(name for entry in found.entries for name in entry.covariates))
     summary = Summary(covariates=covariates, anonymised=anonymise)
     groups = Groups(_grouping(by, summary.covariates))
+    files.remove_leftovers(output)
     with files.staged(output) as scratch:
         batch = _Batch(output.absolute(), scratch, report, summary, groups)
         tables.begin(scratch, summary.covariates)
@@ -102,7 +103,7 @@ class _Batch:
     def finish(self, title: str) -> None:
         self.groups.write(self.scratch)
         summary = coding.written(self.summary) if self.summary.anonymised else self.summary
-        failed = ([f.subject, f.visit, *map(printable, f.error.args)] for f in summary.failures)
+        failed = ([f.subject, f.visit, *f.error.args] for f in summary.failures)
         write_table(self.scratch / "failures.csv", ["subject", "visit", "file", "cause", "remedy"], failed)
         page = index.render(title, summary, self.groups)
         (self.scratch / "index.html").write_text(page, encoding="utf-8", errors="replace")

@@ -92,7 +92,8 @@ class Job:
 
     def _rows(self, session: Session, visit: Visit, data: Json, pooled: Json) -> Rows:
         condition, trials = pooled["condition"] or "", outcomes.trials_of(data, pooled)
-        covariates = agreed(e.covariates for e in visit.entries if e.condition in (None, condition))
+        own = [e for e in visit.entries if e.condition in (None, condition)]
+        covariates = agreed(e.covariates for e in own or visit.entries)  # a pool may have been renamed
         numbers, curves = outcomes.outcomes(pooled, session.context.host), outcomes.curves(pooled)
         person = [data["subject"][fact] for fact in tables.FACTS]
         who = [

@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gaitplug.errors import InputError
-from gaitplug.files import sha256_of
-from gaitplug.formats.tables import read_text
+from gaitplug.files import read_text, sha256_of
 from gaitplug.heel_labels import CROP_PX, VIEWS, View
 from gaitplug.trial import Array
 from gaitplug.video.frame import Pixels

@@ -15,7 +15,7 @@ from typing import Any, get_type_hints
 import numpy as np
 
 from gaitplug.errors import InputError
-from gaitplug.formats.tables import read_text
+from gaitplug.files import read_text
 from gaitplug.record import plain
 from gaitplug.trial import Array, Json
 

@@ -1,6 +1,5 @@
 """The curves for a new reference, from a folder of recordings, a manifest or a table of curves."""
 
-import contextlib
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
@@ -42,10 +41,8 @@ def gather(
 def _is_curve_table(path: Path) -> bool:
     if path.is_dir():
         return False
-    text = tables.read_text(path)
     for columns in (curve_table.REQUIRED, ("file",)):
-        with contextlib.suppress(InputError):
-            tables.find_header(path, text, columns)
+        if tables.has_columns(path, columns):
             return columns == curve_table.REQUIRED
     remedy = f"A manifest has the columns subject, file; a table of curves {', '.join(curve_table.REQUIRED)}."
     raise InputError(path, "is neither a manifest nor a table of curves", remedy)

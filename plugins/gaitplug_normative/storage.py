@@ -12,7 +12,6 @@ import numpy as np
 
 from gaitplug import InputError, files
 from gaitplug.cycles import POINTS
-from gaitplug.formats.tables import read_text
 from gaitplug.trial import Array, Json
 from gaitplug_normative import features
 from gaitplug_normative.reference import Controls, Reference, Spread, Track
@@ -61,7 +60,7 @@ def to_text(reference: Reference) -> str:
 
 def load(path: Path) -> Reference:
     try:
-        data = json.loads(read_text(path))
+        data = json.loads(files.read_text(path))
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise InputError(path, "is not a reference", _REBUILD)
         if data["version"] != VERSION:

@@ -106,7 +106,7 @@ class Opened:
 
     def _set_floor(self, content: Json) -> Json:
         path = self.visit.floor
-        before = {"text": path.read_text(encoding="utf-8")} if path.exists() else {}
+        before = {"text": files.read_text(path)} if path.exists() else {}
         if content:
             with files.staged(path.parent) as scratch:
                 (scratch / path.name).write_text(content["text"], encoding="utf-8")

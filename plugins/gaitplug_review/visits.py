@@ -38,7 +38,7 @@ class Visit:
     def read(cls, folder: Path, host: Host) -> Self:
         path = folder / FILE
         try:
-            stored = json.loads(path.read_bytes())
+            stored = json.loads(files.decoded(path.read_bytes()))
             if stored["version"] != VERSION:
                 raise InputError(path, f"has version {stored['version']}", "Upgrade gaitplug.")
             return cls(folder, parsed(stored["options"], host), tuple(map(str, stored["inputs"])))

@@ -1,10 +1,13 @@
 import math
+from datetime import date
 
 import numpy as np
+import openpyxl
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
+from gaitplug import files
 from gaitplug.errors import InputError
 from gaitplug.formats.tables import read_table, write_table
 
@@ -39,7 +42,7 @@ def test_every_way_of_saving_reads_alike(tmp_path, text):
         ("subject,Subject\na,b\n", "two columns"),
         ("name,height_m\n", "names the columns subject"),
         ("", "is empty"),
-        ("subject\nZoë".encode("cp1252"), "not UTF-8"),
+        (b"\xd0\xcf\x11\xe0\0\0\0 an old workbook", "Save it as .xlsx or CSV"),
     ],
 )
 def test_refusals_name_the_cause(tmp_path, content, message):
@@ -59,3 +62,55 @@ def test_what_is_written_reads_back(tmp_path_factory, text, number):
     write_table(path, ["name", "value"], [[text, number]])
     (row,) = read_table(path, ["name", "value"]).rows
     assert (row.text("name"), row.number("value")) == (text, number)
+
+
+@given(
+    st.lists(st.text("Zoë RenéSøüñ€µ°½Œ=#!", min_size=1).map(str.strip).filter(bool), min_size=1, max_size=4)
+)
+@example(["µV", "€5"])
+def test_each_encoding_gives_the_same_text(names):
+    text = "subject\n" + "\n".join(f"a{name}z" for name in names)
+    for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252"):
+        assert files.decoded(text.replace("\n", "\r\n").encode(encoding)) == text
+
+
+def test_names_beyond_windows_1252_survive_in_utf_8():
+    text = "subject,file\nMüller,1,5\n" + "Иван" + ",w.c3d\nRené,=-#@!!\n"
+    assert files.decoded(text.encode()) == text
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+        sheet.sheet_state = "hidden" if title == "old" else "visible"
+        sheet["A5"].number_format = "000"
+    book.save(path)
+    return path
+
+
+def test_a_workbook_reads_as_its_csv_would(tmp_path):
+    rows = [
+        ["Spring\nvisit"],
+        [],
+        ["Subject", "Height (m)", "date"],
+        ["Zoë, jr", 1.75, date(2027, 1, 31)],
+        [7],
+    ]
+    path = workbook(tmp_path / "a.XLSX", notes=[["who"]], old=[["subject"], ["gone"]], cohort=rows)
+    read = [
+        (r.line, r.text("subject"), r.number("height_m"), r.text("date"))
+        for r in read_table(path, ["subject"]).rows
+    ]
+    assert read == [(4, "Zoë, jr", 1.75, "2027-01-31"), (5, "007", None, "")]
+
+
+def test_a_workbook_with_two_such_tables_or_cut_short_is_refused(tmp_path):
+    path = workbook(tmp_path / "a.xlsx", patients=[["subject"], ["a"]], controls=[["subject"], ["b"]])
+    with pytest.raises(InputError, match="both the sheets 'patients' and 'controls'"):
+        read_table(path, ["subject"])
+    path.write_bytes(path.read_bytes()[:500])
+    with pytest.raises(InputError, match="cannot be read as a workbook"):
+        read_table(path, ["subject"])

@@ -1,13 +1,12 @@
 """The Bertaux et al. (2022) data set as downloaded: `Patients/HOA001/M0/gait/gait03.c3d` and a workbook."""
 
 import re
-import warnings
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from zipfile import BadZipFile
 
 from gaitplug.errors import InputError
 from gaitplug.formats.tables import header_key
+from gaitplug.formats.workbook import sheets
 from gaitplug.manifest import Entry
 from gaitplug_hoi.cohort.people import AFTER, BEFORE, Person, Roster, person_of, visit_of
 
@@ -69,7 +68,7 @@ def _people(workbook: Path) -> dict[str, Person]:
 def _rows(workbook: Path) -> Iterator[dict[str, str]]:
     """Those below the header, on whichever sheet has it."""
     required, found = {header_key(name) for name in REQUIRED}, False
-    for sheet in _sheets(workbook):
+    for sheet in sheets(workbook).values():
         keys: list[str] = []
         for row in sheet:
             if keys:
@@ -78,19 +77,3 @@ def _rows(workbook: Path) -> Iterator[dict[str, str]]:
                 keys, found = [header_key(cell) for cell in row], True
     if not found:
         raise InputError(workbook, f"has no sheet with the columns {', '.join(REQUIRED)}", _AS_DOWNLOADED)
-
-
-def _sheets(workbook: Path) -> list[list[list[str]]]:
-    import openpyxl
-
-    try:
-        with (
-            workbook.open("rb") as stream,
-            warnings.catch_warnings(action="ignore"),
-        ):  # of styles that it drops
-            return [
-                [["" if cell is None else str(cell).strip() for cell in row] for row in sheet.values]
-                for sheet in openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets
-            ]
-    except (OSError, BadZipFile, KeyError, ValueError, SyntaxError) as error:
-        raise InputError(workbook, f"cannot be read as a workbook ({error})", "Download it again.") from None
