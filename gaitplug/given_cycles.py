@@ -45,7 +45,9 @@ def read(path: Path, trial: Trial) -> list[tuple[Span, Label | None]]:
 
 def _time_s(row: Row, column: str, trial: Trial) -> float:
     time_s, (first_s, last_s) = row.number(column), trial.times_s[[0, -1]]
-    if time_s is None or not first_s - 1.5 / trial.rate_hz <= time_s <= last_s + 1.5 / trial.rate_hz:
+    if time_s is None:
+        raise row.refusal(column, "is no time", "Fill it in, or delete the row.")
+    if not first_s - 1.5 / trial.rate_hz <= time_s <= last_s + 1.5 / trial.rate_hz:
         problem = f"lies outside {trial.name}, which runs from {first_s:.2f} to {last_s:.2f} s"
         raise row.refusal(column, problem, "Give seconds on the recording's own clock.")
     return float(min(max(time_s, first_s), last_s))

@@ -1,6 +1,7 @@
 """Typed options. Declared once, each is offered as a flag and as a Python keyword."""
 
 import contextlib
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,6 +11,7 @@ from typing import Any, Generic, TypeVar
 from gaitplug.errors import OptionError
 
 T = TypeVar("T", str, int, float, bool, Path)
+_WITH_MONTH_NAMES = ("%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y")
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Option(Generic[T]):
 
     def _spelled(self, text: str) -> str:
         if self.type is float:
-            return text.replace(",", ".")
+            return unicodedata.normalize("NFKC", text).replace(",", ".")
         return next((choice for choice in self.choices if choice.casefold() == text.strip().casefold()), text)
 
     def _refusal(self, value: Any, problem: str) -> OptionError:
@@ -52,7 +54,7 @@ class Option(Generic[T]):
 def iso_date(text: str) -> str:
     """Spreadsheets save dates in the local form. One with slashes must have one meaning."""
     days = set()
-    for form in ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y"):
+    for form in ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", *_WITH_MONTH_NAMES):
         with contextlib.suppress(ValueError):
             days.add(datetime.strptime(text.strip(), form).date().isoformat())
     (day,) = days

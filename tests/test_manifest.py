@@ -115,3 +115,8 @@ def test_height_and_mass_may_come_with_their_units(tmp_path):
     assert entry.covariates == {"height_cm": "177", "weight_kg": "72.5", "change": "-0.5"}
     with pytest.raises(InputError, match="impossible in that unit"):
         read(tmp_path, "subject,file,height_cm\nP1,a.c3d,1.77")
+
+
+@pytest.mark.parametrize("typed", ["14 Mar 2026", "14-Mar-2026", "14 March 2026", "March 14, 2026"])
+def test_a_date_may_name_its_month(typed):
+    assert Context.create(date=typed).values["date"] == "2026-03-14"

@@ -9,6 +9,7 @@ import csv
 import io
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -173,7 +174,7 @@ def parse_number(text: str) -> float:
     """A number with a decimal point or comma; NaN for a blank or NA. Anything else is a ValueError."""
     if text.strip().upper() in ("", "NA", "N/A", "#N/A"):
         return math.nan
-    return float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+    return float(unicodedata.normalize("NFKC", text).replace(",", ".").replace("\N{MINUS SIGN}", "-"))
 
 
 def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
