@@ -40,8 +40,8 @@ def altered(clip: Path, variant: str, folder: Path) -> Path:
                 frame = graph.vpull()
             except av.BlockingIOError:  # a dropped frame
                 continue
-            if not stream.is_open:
-                stream.width, stream.height = frame.width, frame.height
+            if not stream.codec_context.is_open:
+                stream.codec_context.width, stream.codec_context.height = frame.width, frame.height
             copy.mux(stream.encode(frame))
         copy.mux(stream.encode())
     return path

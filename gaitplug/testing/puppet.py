@@ -42,7 +42,7 @@ def film(
         video = container.add_stream("libx264", rate=rate_hz, options={"crf": "20", "preset": "ultrafast"})
         audio = container.add_stream("aac", rate=SAMPLE_RATE_HZ, layout="mono")
         assert isinstance(video, av.VideoStream) and isinstance(audio, av.AudioStream)
-        video.width, video.height = camera.image_size_px
+        video.codec_context.width, video.codec_context.height = camera.image_size_px
         for picture in _pictures(trial, camera, times_s):
             container.mux(video.encode(av.VideoFrame.from_ndarray(np.asarray(picture), "rgb24")))
         samples = _sound(len(times_s) / rate_hz, [clap_s - from_s for clap_s in claps_s])

@@ -22,8 +22,9 @@ MAX_PIXELS = 8192 * 4608
 OPEN_OPTIONS = {
     "format_whitelist": "mov,matroska,avi,mpegts,mpeg,mpegvideo,asf,flv,ogg,mxf,dv",
     "protocol_whitelist": "none",
-    "max_pixels": str(MAX_PIXELS),
 }
+# Tags need not be UTF-8. PyAV 18 has to be told so; later releases know, and refuse the argument.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 COPY_AGAIN = "Copy it again from the camera, or save it as MP4."
 
 
@@ -45,16 +46,16 @@ def opened(path: Path) -> Iterator[tuple[InputContainer, VideoStream]]:
     """The container and its video stream. FFmpeg is given bytes, never a name that it could take as a URL."""
     with path.open("rb") as file:
         try:
-            container = av.open(file, "r", container_options=OPEN_OPTIONS, metadata_errors="replace")
+            container = av.open(file, "r", container_options=OPEN_OPTIONS, **_ANY_TAGS)
         except (av.FFmpegError, OSError) as error:
             raise InputError(path, "is not a video, or was cut short or damaged", COPY_AGAIN) from error
         with container:
             streams = [s for s in container.streams.video if not s.disposition & Disposition.attached_pic]
             if not streams:
                 raise InputError(path, "holds no picture", "Choose a file with video in it.")
-            if streams[0].codec_context is None:
+            if (codec := streams[0].codec_context) is None:
                 raise InputError(path, "uses a video codec that cannot be decoded", "Save it as H.264 MP4.")
-            if streams[0].width * streams[0].height > MAX_PIXELS:
+            if codec.width * codec.height > MAX_PIXELS:
                 raise InputError(path, "has frames larger than 8K", "Save it at 4K or less.")
             yield container, streams[0]
 

@@ -148,11 +148,10 @@ class Video:
 
     def _decoded(self, start_s: float | None, only_s: Array | None = None) -> Generator[_Decoded, None, None]:
         with container.opened(self.path) as (file, stream):
-            stream.codec_context.options = {"max_pixels": str(container.MAX_PIXELS)}
-            stream.codec_context.thread_type = "AUTO"
-            stream.codec_context.thread_count = min(
-                cores(), 1 + stream.width * stream.height // PIXELS_PER_THREAD
-            )
+            codec = stream.codec_context
+            codec.options = {"max_pixels": str(container.MAX_PIXELS)}
+            codec.thread_type = "AUTO"
+            codec.thread_count = min(cores(), 1 + codec.width * codec.height // PIXELS_PER_THREAD)
             tick_s = float(stream.time_base or 0) * self.clock_scale
             if start_s is not None and start_s > 0:
                 try:

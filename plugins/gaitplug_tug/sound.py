@@ -1,5 +1,7 @@
 """Claps in a video's sound, and the shift that lays one recording's on another's."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import av
@@ -12,6 +14,7 @@ from gaitplug.trial import Array
 from gaitplug.video import container
 
 SAMPLE_RATE_HZ, BIN_S = 16_000, 0.002
+BIN_SAMPLES = round(BIN_S * SAMPLE_RATE_HZ)
 BEFORE_S, ATTACK_S, APART_S = 0.06, 0.01, 0.1
 SUDDEN = 30.0  # in power, over the moment before: 15 dB
 LOUD = 300.0  # over the recording's usual power: 25 dB
@@ -47,16 +50,17 @@ def offset_s(side_s: Array, front_s: Array, between_s: tuple[float, float]) -> f
 
 def _power(path: Path) -> tuple[Array, Array]:
     """Of the first sound track, with its low notes weakened, in short bins."""
-    size = round(BIN_S * SAMPLE_RATE_HZ)
-    resampler = AudioResampler("flt", "mono", SAMPLE_RATE_HZ, frame_size=50 * size)
     times_s, power = [np.empty(0)], [np.empty(0)]
-    with container.opened(path) as (file, _):
-        try:
-            for frame in file.decode(audio=0) if file.streams.audio else ():
-                for block in resampler.resample(frame):
-                    samples = np.nan_to_num(block.to_ndarray().astype(float)).reshape(-1, size)
-                    power.append(np.mean(np.diff(samples) ** 2, axis=1))
-                    times_s.append((block.time or 0.0) + BIN_S * np.arange(len(samples)))
-        except (av.FFmpegError, ValueError):  # what was heard before the damage still serves
-            pass
+    for block in _blocks(path):
+        samples = np.nan_to_num(block.to_ndarray().astype(float)).reshape(-1, BIN_SAMPLES)
+        power.append(np.mean(np.diff(samples) ** 2, axis=1))
+        times_s.append((block.time or 0.0) + BIN_S * np.arange(len(samples)))
     return np.concatenate(times_s), np.concatenate(power)
+
+
+def _blocks(path: Path) -> Iterator[av.AudioFrame]:
+    """Mono sound in whole bins, up to any damage or change of format: what was heard before still serves."""
+    resampler = AudioResampler("flt", "mono", SAMPLE_RATE_HZ, frame_size=50 * BIN_SAMPLES)
+    with container.opened(path) as (file, _), suppress(av.FFmpegError, ValueError):
+        for frame in file.decode(audio=0) if file.streams.audio else ():
+            yield from resampler.resample(frame)

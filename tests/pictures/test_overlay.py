@@ -46,7 +46,8 @@ def test_the_overlay_is_upright_at_the_videos_own_timing_and_fit_for_a_browser(t
     content = path.read_bytes()
     assert content.index(b"moov") < content.index(b"mdat")
     with av.open(path) as file:
-        assert [(s.codec_context.name, s.format.name) for s in file.streams] == [("h264", "yuv420p")]
+        codecs = [stream.codec_context for stream in file.streams]
+        assert [(codec.name, codec.format.name) for codec in codecs] == [("h264", "yuv420p")]
 
 
 def test_an_anonymised_overlay_holds_no_filmed_pixel_and_no_name(tmp_path):

@@ -30,7 +30,7 @@ def noise(count=48):
 
 @pytest.mark.parametrize("kind", CONTAINERS)
 def test_every_frame_comes_in_order_and_can_be_found_again(clip, kind):
-    video = Video(clip(**CONTAINERS[kind], options={"qp": "5", "g": "12"}))
+    video = Video(clip(**CONTAINERS[kind], options={"crf": "5", "g": "12"}))
     frames = list(video.frames())
     assert len(frames) == 48
     assert np.diff([frame.time_s for frame in frames]) == pytest.approx(1 / 30, abs=1e-3)
@@ -111,6 +111,23 @@ def test_what_is_no_video_is_refused(clip):
         path.write_bytes(content)
         with pytest.raises(InputError, match="not a video, or was cut short"):
             Video(path)
+
+
+def test_tags_need_not_be_utf8(clip):
+    def tag(stream):
+        stream.container.metadata["title"] = stream.metadata["handler_name"] = "Mueller"
+
+    path = clip(setup=tag)
+    assert path.read_bytes().count(b"Mueller") == 2
+    path.write_bytes(path.read_bytes().replace(b"Mueller", "Müller ".encode("cp1252")))
+    assert len(times_s(Video(path))) == 48
+
+
+def test_a_wrong_call_of_ours_is_not_blamed_on_the_file(clip, monkeypatch):
+    path = clip()
+    monkeypatch.setattr(av, "open", lambda file: None)
+    with pytest.raises(TypeError):
+        Video(path)
 
 
 def test_a_playlist_is_not_followed(clip, tmp_path):

@@ -28,7 +28,7 @@ def write_video(path: Path, pictures: Iterable[Pixels], rate_hz: int = 30) -> Pa
         assert isinstance(stream, av.VideoStream)
         for number, picture in enumerate(pictures):
             if not number:
-                stream.height, stream.width = picture.shape[:2]
+                stream.codec_context.height, stream.codec_context.width = picture.shape[:2]
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "rgb24")))
         container.mux(stream.encode())
     return path
