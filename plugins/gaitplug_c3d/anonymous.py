@@ -8,7 +8,7 @@ import numpy as np
 
 from gaitplug.privacy import Names, is_ordinary
 from gaitplug_c3d.document import Document
-from gaitplug_c3d.events import meaning
+from gaitplug_c3d.events import meaning, without_suffix
 from gaitplug_c3d.layout import BLOCK
 from gaitplug_c3d.our_angles import GROUP
 from gaitplug_c3d.our_events import KEPT_AS
@@ -145,14 +145,18 @@ def _change(group: str, name: str, names: Names) -> Callable[[str], str]:
     if name == "DESCRIPTIONS":
         return lambda text: text if re.fullmatch("gaitplug: [a-z_ +-]+", text) else ""
     if group.startswith(("EVENT", "ANALYSIS")):
-        return lambda text: text if _is_event(text) else "Other"
+        return _event_text
     if group == GROUP or re.fullmatch(f"LABELS|{_KINDS}S", name):
         return names.label
     return lambda text: text if _KEYWORDS.fullmatch(text.strip()) else ""
 
 
-def _is_event(text: str) -> bool:
-    return is_ordinary(text) or (meaning(text) is not None and not re.search(r"\d{3}|\d\D\d", text))
+def _event_text(text: str) -> str:
+    if is_ordinary(text):
+        return text
+    if stem := without_suffix(text):  # a suffix may be a name; one stays, as it ranks the label
+        return f"{stem}_X"
+    return text if meaning(text) and not re.search(r"\d{3}|\d\D\d", text) else "Other"
 
 
 def _copy_listed_measures(old: Section, new: Section, names: Names) -> None:
@@ -168,7 +172,7 @@ def _header(old: bytearray) -> bytearray:
     for field in _HEADER_NUMBERS[:2] if old[300:302] == b"\0\0" else _HEADER_NUMBERS:
         new[field] = old[field]
     for at in _HEADER_LABELS:
-        if meaning(old[at : at + 4].decode("latin-1")):
+        if meaning(label := old[at : at + 4].decode("latin-1")) and not without_suffix(label):
             new[at : at + 4] = old[at : at + 4]
     return new
 

@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import itertools
+import re
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,11 +15,13 @@ from numpy.typing import NDArray
 from gaitplug import isolation
 from gaitplug.errors import InputError
 from gaitplug.trial import Array
-from gaitplug_c3d.layout import EXPORT_AGAIN, Layout, read_frames, read_layout
+from gaitplug_c3d.layout import EXPORT_AGAIN, Layout, frames_begun, read_frames, read_layout
 
 WORD = 65536
 _TIMEOUT_S = 4.0  # for parameters that take milliseconds
 _NATIVE = Path(__file__).with_name("native.py")
+_FRAMES_RECORD = re.compile(rb"(?<=[\x06\xfa][\x01-\x7f])FRAMES")  # after its name's length and its group
+_FRAMES_ALIAS = "FRAME_"
 
 
 @dataclass(frozen=True)
@@ -69,11 +72,11 @@ class Contents:
 
 def read_contents(path: Path) -> Contents:
     layout = read_layout(path)
-    if layout.last_frame >= layout.first_frame:
-        _check_complete(path, layout, layout.last_frame - layout.first_frame + 1)
+    if not layout.frames_stored:  # the parameters may be cut short too
+        _check_complete(path, layout, layout.header_frames)
     raw = _parse(path, layout)
     parameters, rate_hz = Parameters(raw["parameters"]), raw["rate_hz"]
-    first_frame, frames = _frame_range(layout, parameters)
+    first_frame, frames = _frame_range(path, layout, parameters)
     _check_complete(path, layout, frames)
     channels = _check_consistent(path, layout, parameters, rate_hz)
     with np.errstate(invalid="ignore", over="ignore"):  # any bits can lie in a gap
@@ -95,9 +98,7 @@ def read_contents(path: Path) -> Contents:
 
 
 def _parse(path: Path, layout: Layout) -> dict[str, Any]:
-    """ezc3d gets the file up to its second frame, so a long one takes no longer, under a plain name."""
-    with path.open("rb") as stream:
-        content = stream.read(max(layout.parameters_end, layout.data_start + 2 * layout.frame_bytes))
+    content = _as_one_frame(path, layout)
     with contextlib.ExitStack() as stack:
         try:
             start = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="gaitplug-")), "start.c3d")
@@ -105,14 +106,30 @@ def _parse(path: Path, layout: Layout) -> dict[str, Any]:
         except OSError as error:  # with no room at all, Python reports that it found no such folder
             raise OSError(errno.ENOSPC, error.strerror, "the temporary folder") from error
         try:
-            return dict(
-                isolation.call_script(_NATIVE, "parse", start, timeout_s=_TIMEOUT_S, memory_bytes=10**9)
-            )
+            parsed = _native("parse", start)
         except isolation.WorkerLostError as error:
+            _native("check")  # if the worker is lost without the file too, the fault is ours
             raise InputError(path, f"is damaged: reading its parameters {error}", EXPORT_AGAIN) from None
-        except (OSError, ValueError, RuntimeError, IndexError, MemoryError) as error:
-            reason = ascii(str(error))[1:-1][:120]
-            raise InputError(path, f"has damaged parameters ({reason})", EXPORT_AGAIN) from None
+    if "damage" in parsed:
+        raise InputError(path, f"has damaged parameters ({parsed['damage']})", EXPORT_AGAIN)
+    return dict(parsed)
+
+
+def _native(function: str, *args: Path) -> Any:
+    return isolation.call_script(_NATIVE, function, *args, timeout_s=_TIMEOUT_S, memory_bytes=10**9)
+
+
+def _as_one_frame(path: Path, layout: Layout) -> bytes:
+    """The file's start, with no count of frames but the header's, which is 1.
+
+    ezc3d refuses a `POINT:FRAMES` that is a float, and runs out of memory on one that is large.
+    """
+    with path.open("rb") as stream:
+        content = bytearray(
+            stream.read(max(layout.parameters_end, layout.data_start + 2 * layout.frame_bytes))
+        )
+    content[6:10] = b"\1\0\1\0"
+    return _FRAMES_RECORD.sub(_FRAMES_ALIAS.encode(), content)
 
 
 def _check_complete(path: Path, layout: Layout, frames: int) -> None:
@@ -139,20 +156,45 @@ def _check_consistent(path: Path, layout: Layout, parameters: Parameters, rate_h
     return channels
 
 
-def _frame_range(layout: Layout, parameters: Parameters) -> tuple[int, int]:
-    """The first frame and the count. The header's 16 bits overflow in long captures; parameters have 32."""
-    first, last = layout.first_frame, layout.last_frame
-    fields = [parameters.numbers("TRIAL", f"ACTUAL_{end}_FIELD") % WORD for end in ("START", "END")]
-    if all(len(field) == 2 for field in fields):
-        start, end = (int(field[0] + WORD * field[1]) for field in fields)
-        if end >= WORD - 1 and last in (WORD - 1, end % WORD):
-            return start, end - start + 1
-    long_frames = int(parameters.number("POINT", "LONG_FRAMES"))
-    if first + long_frames >= WORD and long_frames:
-        return first, long_frames
-    if last == WORD - 1:  # nothing states the count: the frames run to the padding of the last block
-        return first, max(layout.frames_stored, last - first + 1)
-    return first, last - first + 1
+def _frame_range(path: Path, layout: Layout, parameters: Parameters) -> tuple[int, int]:
+    """The first frame and the count.
+
+    The header's 16 bits overflow in long captures, and it may keep the range of the capture that the file
+    was cut from. Another count replaces it only for that overflow, or if the file ends just where it says.
+    """
+    first, counted = layout.first_frame, layout.header_frames
+    actual, stated = _actual_range(parameters), _stated_frames(parameters)
+    actual_last = sum(actual) - 1
+    if actual_last >= WORD - 1 and layout.last_frame in (WORD - 1, actual_last % WORD):
+        return actual
+    if first + stated >= WORD and stated and stated != WORD - 1:
+        return first, stated
+    wrapped = layout.frames_stored - (layout.frames_stored - counted) % WORD
+    for start, frames in ((first, counted), actual, (first, stated), (first, wrapped)):
+        if layout.ends_after(frames):
+            return start, frames
+    if layout.last_frame == WORD - 1 and layout.frames_stored > counted:  # nothing states the count
+        if (frames := frames_begun(path, layout)) > layout.frames_stored:
+            raise InputError(path, f"is cut short within frame {frames}", EXPORT_AGAIN)
+        return first, frames
+    # With no rotations after them, frames beyond the header's count show a file that is cut short.
+    runs_on = counted < layout.frames_stored < stated and not parameters.number("ROTATION", "USED")
+    return first, stated if runs_on else counted
+
+
+def _actual_range(parameters: Parameters) -> tuple[int, int]:
+    """The first frame and the count in 32 bits, as Vicon states them; zeros if they are not stated."""
+    fields = [parameters.numbers("TRIAL", f"ACTUAL_{end}_FIELD") for end in ("START", "END")]
+    if not all(len(field) == 2 and np.isfinite(field).all() for field in fields):
+        return 0, 0
+    start, end = (int(field[0] % WORD + WORD * (field[1] % WORD)) for field in fields)
+    return start, end - start + 1
+
+
+def _stated_frames(parameters: Parameters) -> int:
+    """`POINT:FRAMES` is a float or an unsigned word, which ezc3d takes for a signed one."""
+    frames = int(parameters.number("POINT", "LONG_FRAMES") or parameters.number("POINT", _FRAMES_ALIAS))
+    return frames % WORD if frames < 0 else frames
 
 
 def _points(stored: NDArray[Any], layout: Layout, parameters: Parameters) -> Array:

@@ -17,6 +17,7 @@ _SPELLINGS: tuple[tuple[EventKind, str], ...] = (
     ("foot_strike", "on|mfs"),
     ("foot_off", "off|mfo"),
 )
+_WORDS = "foot|heel|toe|initial"  # before a suffix, these or capitals tell `TO` from the `to` of other text
 _SIDE = "left|right|l|r"
 _SAME_EVENT_S = 0.1
 
@@ -80,6 +81,29 @@ def _labelled_times(contents: Contents, other_people: list[str]) -> list[tuple[s
 
 
 def meaning(text: str) -> tuple[Side | None, EventKind, int] | None:
+    """The side, the kind and the rank of the spelling. Those with a suffix rank last."""
+    if stem := without_suffix(text):
+        meant = _spelled(stem)
+        return meant and (meant[0], meant[1], len(_SPELLINGS) + meant[2])
+    return _spelled(text)
+
+
+def without_suffix(text: str) -> str | None:
+    """The event and its side, if the label goes on with a lab's own words, as `Foot_Off_GS` does."""
+    words = re.findall(r"[^\W\d_]+", text)
+    if _spelled(text) or any(
+        word.lower().startswith(("opp", "contra")) for word in words
+    ):  # the other foot's
+        return None
+    for count in range(len(words) - 1, 0, -1):
+        sides = [word for word in words[count:] if re.fullmatch(_SIDE, word, re.IGNORECASE)]
+        stem = " ".join(words[:count] + sides)
+        if (words[count - 1].isupper() or re.search(_WORDS, stem, re.IGNORECASE)) and _spelled(stem):
+            return stem
+    return None
+
+
+def _spelled(text: str) -> tuple[Side | None, EventKind, int] | None:
     compact = re.sub(r"[\W\d_]", "", text.lower())
     for tier, (kind, pattern) in enumerate(_SPELLINGS):
         if match := re.fullmatch(f"(?P<a>{_SIDE})?(?P<b>{_SIDE})?(?:{pattern})(?P<c>{_SIDE})?", compact):

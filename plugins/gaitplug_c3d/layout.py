@@ -41,6 +41,15 @@ class Layout:
     def frames_stored(self) -> int:
         return max(self.size - self.data_start, 0) // self.frame_bytes
 
+    @property
+    def header_frames(self) -> int:
+        frames = self.last_frame - self.first_frame + 1
+        return frames if frames >= 0 else frames + 2**16  # the last frame's number has wrapped around
+
+    def ends_after(self, frames: int) -> bool:
+        """Whether so many frames leave only the padding of the last block."""
+        return frames > 0 and 0 <= self.size - self.data_start - frames * self.frame_bytes <= BLOCK
+
 
 def read_layout(path: Path) -> Layout:
     size = path.stat().st_size
@@ -68,6 +77,13 @@ def read_layout(path: Path) -> Layout:
     layout = Layout(points, analog_values, samples, first, last, integers, processor == _DEC, *ends, size)
     # Some programs count the first frame from 0 and the last from 1.
     return replace(layout, first_frame=1) if first == 0 and layout.frames_stored == last else layout
+
+
+def frames_begun(path: Path, layout: Layout) -> int:
+    """The frames before the zeros that pad the last block, with one that is cut short."""
+    with path.open("rb") as stream:
+        end = stream.seek(layout.size - BLOCK) + len(stream.read().rstrip(b"\0"))
+    return -((layout.data_start - end) // layout.frame_bytes)
 
 
 def read_frames(path: Path, layout: Layout, frames: int) -> NDArray[np.int16] | NDArray[np.float32]:

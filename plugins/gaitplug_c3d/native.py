@@ -11,10 +11,18 @@ from ezc3d import ezc3d
 _CHAR, _BYTE, _INT = -1, 1, 2
 
 
+def check() -> None:
+    """Runs ezc3d on no file."""
+    ezc3d.c3d()
+
+
 def parse(path: Path) -> dict[str, Any]:
-    """The parameters, frame rate and header events."""
+    """The parameters, frame rate and header events; or, as `damage`, why ezc3d refuses them."""
     with contextlib.chdir(path.parent):  # on Windows, ezc3d cannot open a path with accents in it
-        c3d = ezc3d.c3d(path.name)
+        try:
+            c3d = ezc3d.c3d(path.name)
+        except (OSError, ValueError, RuntimeError, IndexError, MemoryError) as error:  # those of C++
+            return {"damage": ascii(str(error))[1:-1][:120]}
     header = c3d.header()
     parameters: dict[str, dict[str, Any]] = {}
     for group in c3d.parameters().groups():  # Nexus may write PROCESSING twice, and leave one empty

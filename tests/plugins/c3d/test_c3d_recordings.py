@@ -8,6 +8,7 @@ import pytest
 
 import gaitplug
 from gaitplug_c3d.contents import read_contents
+from gaitplug_c3d.events import event_rows
 
 STATICS = ("Calib", "Static", "Standing", "_ST", "FP_Type1")
 
@@ -67,6 +68,17 @@ def test_plates_and_labels_are_on_the_capture_clock(data, trials):
         label_errors_s.append(np.abs(trial.event_times_s(row["side"], row["kind"]) - time_s).min())
     assert np.median(plate_errors_s) < 0.002
     assert max(label_errors_s) < 0.051
+
+
+def test_labels_of_the_steps_on_plates_are_kept_and_cost_no_cycle(data):
+    for path in sorted((data / "patients").glob("*.c3d"))[::6]:
+        trial = gaitplug.load(path)
+        assert len(trial.events) == len(event_rows(read_contents(path).parameters)) > 0
+        merged, measured = (gaitplug.analyze(trial, events=e).data["trials"][0] for e in ("auto", "markers"))
+        assert sum(event["origin"] == "file" for event in merged["events"]) == len(trial.events)
+        assert [len(merged[key]) for key in ("events", "cycles")] == [
+            len(measured[key]) for key in ("events", "cycles")
+        ]
 
 
 def test_the_files_pelvis_angles_have_our_signs(trials):

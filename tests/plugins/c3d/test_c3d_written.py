@@ -8,7 +8,12 @@ import numpy as np
 import pytest
 
 import gaitplug
+from gaitplug.context import Context
+from gaitplug.errors import PROGRAM_FAULT
 from gaitplug.testing import synthetic_walk
+from gaitplug_c3d import contents
+from gaitplug_c3d.document import Document
+from gaitplug_c3d.records import FLOAT, INTEGER
 
 WALK = synthetic_walk(strides=2)
 FRAMES = len(WALK.times_s)
@@ -59,6 +64,81 @@ def test_more_frames_than_the_header_can_count(tmp_path, last_frame):
         gaitplug.load(path)
 
 
+def exported(path, **options):
+    target = path.with_name("exported.c3d")
+    context = Context.create(**options)
+    context.host.exporters["c3d"].write(gaitplug.load(path), target, context)
+    return target
+
+
+@pytest.mark.parametrize(("frames", "first_frame"), [(48_000, 0), (48_000, 30_000), (70_003, 0)])
+def test_a_long_capture_by_ezc3d_is_read_whole(tmp_path, frames, first_frame):
+    points = {label: np.resize(point, (frames, 3)) for label, point in MARKERS.items()}
+    path = write(tmp_path, points, first_frame=first_frame)
+    for trial in map(gaitplug.load, (path, exported(path))):
+        np.testing.assert_allclose(trial.times_s, (first_frame + np.arange(frames)) / 100)
+        np.testing.assert_allclose(1000 * trial.points["left_heel"], points["LHEE"], atol=0.01)
+    path.write_bytes(path.read_bytes()[:-5001])
+    with pytest.raises(gaitplug.InputError, match="cut short"):
+        gaitplug.load(path)
+
+
+@pytest.mark.parametrize(
+    ("frames", "kind", "header", "actual"),
+    [
+        (FRAMES, FLOAT, (1, FRAMES), None),
+        (FRAMES, INTEGER, (1, FRAMES + 200), None),
+        (FRAMES, INTEGER, (1, FRAMES // 2), None),
+        (FRAMES, FLOAT, (1, FRAMES + 200), (101, FRAMES + 100)),
+        (70_000, FLOAT, (1, 65_535), None),
+        (70_000, INTEGER, (1, 70_000 % 65_536), None),
+    ],
+)
+def test_frames_are_counted_in_each_way_that_the_format_allows(tmp_path, frames, kind, header, actual):
+    path = write(tmp_path, {"LHEE": MARKERS["LHEE"]})
+    document = Document.open(path, contents.read_contents(path))
+    document.points, document.tail = np.resize(document.points, (frames, 1, 4)), b""
+    document.analogs = np.empty((frames, 0))
+    document.section.set_numbers("POINT", "FRAMES", kind, frames)
+    for end, frame in zip(("START", "END"), actual or (), strict=False):
+        document.section.set_numbers("TRIAL", f"ACTUAL_{end}_FIELD", INTEGER, [frame, 0])
+    struct.pack_into("<2H", document.header, 6, *header)
+    document.save(path)
+    for file in (path, exported(path)):
+        read = contents.read_contents(file)
+        assert read.times_s[0] == (1.0 if actual else 0.0)
+        np.testing.assert_array_equal(read.points[0][1][:frames], document.points[:, 0, :3])
+        assert len(read.times_s) - read.blank_frames == frames
+    if kind == FLOAT or frames < 65_536:  # else nothing in the file says how long it was
+        path.write_bytes(path.read_bytes()[:-1000])
+        with pytest.raises(gaitplug.InputError, match="cut short"):
+            gaitplug.load(path)
+
+
+@pytest.mark.parametrize("script", ["raise RuntimeError('no ezc3d')", "import os; os._exit(1)"])
+def test_a_worker_that_fails_on_any_file_does_not_blame_this_one(tmp_path, monkeypatch, script):
+    (tmp_path / "native.py").write_text(script)
+    monkeypatch.setattr(contents, "_NATIVE", tmp_path / "native.py")
+    with pytest.raises(gaitplug.InputError, match=PROGRAM_FAULT):
+        gaitplug.load(write(tmp_path))
+
+
+def test_a_suffix_ranks_last_and_anonymising_drops_its_words(tmp_path):
+    events = [
+        ("Left", "Foot Strike", 1.0),
+        ("Left", "Foot_Strike_Smith", 0.95),
+        ("Right", "Foot_Off_Smith", 1.1),
+        ("Left", "to stand", 1.5),
+        ("Right", "Foot Strike Opposite", 1.6),
+    ]
+    path = write(tmp_path, events=events)
+    anonymous = exported(path, anonymise=True)
+    assert b"Smith" not in anonymous.read_bytes()
+    for file in (path, anonymous):
+        found = [(e.time_s, e.side, e.kind) for e in gaitplug.load(file).events]
+        assert found == [(1.0, "left", "foot_strike"), (1.1, "right", "foot_off")]
+
+
 @pytest.mark.parametrize(
     ("strike", "off"),
     [
@@ -77,6 +157,19 @@ def test_event_spellings(tmp_path, strike, off):
         (60.5, "left", "foot_strike"),
         (61.2, "right", "foot_off"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("strike", "off"),
+    [
+        (("Left", "Foot_Strike_GS"), ("Right", "Foot_Off_GS")),
+        (("", "LHS_auto"), ("General", "Toe Off (plate 2) R")),
+    ],
+)
+def test_event_labels_with_a_suffix(tmp_path, strike, off):
+    trial = gaitplug.load(write(tmp_path, events=[(*strike, 0.5), (*off, 1.2)]))
+    found = [(e.time_s, e.side, e.kind) for e in trial.events]
+    assert found == [(0.5, "left", "foot_strike"), (1.2, "right", "foot_off")]
 
 
 def test_angles_in_radians_and_facing_backwards_are_put_right(tmp_path):
@@ -225,7 +318,7 @@ def test_changed_bytes_give_a_trial_or_a_refusal_of_our_own(tmp_path):
         except gaitplug.InputError as error:
             causes.append(error.cause)
     assert 0 < len(causes) < 40
-    assert not [cause for cause in causes if "could not be read as" in cause]
+    assert not [cause for cause in causes if "fault of its own" in cause]
 
 
 def test_angles_in_a_file_with_exchanged_labels_are_not_trusted(tmp_path):
