@@ -13,6 +13,8 @@ MARKERLESS_SOURCES = ("opencap", "pose2sim")
 def kinds(trial: Json) -> tuple[SourceKind, ...]:
     """The kinds of source that a trial may be from."""
     marker_set = trial["details"].get("marker_set")
+    if system := trial["details"].get("system"):  # as its source states it
+        return (system,)
     if trial["space"] == "image":
         return ("video",)
     if trial["source"] in MARKERLESS_SOURCES or marker_set in MARKERLESS_SETS:
@@ -28,7 +30,7 @@ def facts(data: Json, pool: Json, trials: Sequence[Json]) -> dict[str, str]:
     scaled_by_height = any(t["providers"].get("lengths") == "height" for t in trials)
     return {
         "subject id": str(record.get("patient_id") or data["subject"]["id"] or ""),
-        "source": _listed(t["source"] for t in trials),
+        "source": _listed(map(_source, trials)),
         "marker set": _listed(t["details"].get("marker_set") for t in trials),
         "pose model": _listed(t["details"].get("pose_model") for t in trials),
         "angle model": _listed(t["providers"].get("angles") for t in trials),
@@ -47,6 +49,11 @@ def facts(data: Json, pool: Json, trials: Sequence[Json]) -> dict[str, str]:
         "condition": str(pool["condition"] or "none named"),
         "walking aid": str(record.get("walking_aid") or ""),
     }
+
+
+def _source(trial: Json) -> str:
+    one_camera = trial["details"].get("system") == "video"
+    return f"{trial['source']} with a single camera" if one_camera else str(trial["source"])
 
 
 def _detector(trial: Json) -> str | None:

@@ -1,4 +1,4 @@
-"""OpenCap sessions, and their gait scalars as opencap-processing defines them."""
+"""Sessions of OpenCap and OpenCap Monocular, and their gait scalars as opencap-processing defines them."""
 
 from __future__ import annotations
 
@@ -28,8 +28,9 @@ class OpenCap(PoseSource):
 
     def only_by_name(self, path: Path) -> bool:
         from gaitplug.formats import opensim
+        from gaitplug_opencap.layout import DRAFT
 
-        return opensim.is_twin(path)
+        return opensim.is_twin(path) or (path.is_file() and path.stem.endswith(DRAFT))
 
     def trials(self, path: Path, context: Context) -> list[str]:
         return list(_trials(path))

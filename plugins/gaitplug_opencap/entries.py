@@ -1,6 +1,5 @@
 """A session's files, on disk or in its zip. Nothing is ever extracted to disk."""
 
-import io
 import zipfile
 import zlib
 from dataclasses import dataclass
@@ -14,6 +13,8 @@ MAX_FILE_BYTES = 200_000_000  # half an hour of markers at 60 Hz
 MAX_RATIO = 200  # numbers in text pack to a third or a quarter
 SUFFIXES = (".trc", ".mot", ".yaml")
 _DOWNLOAD = "Download the session again, or unpack it and give its folder."
+MARKERS, OPENSIM, MONOCULAR_OPENSIM = "MarkerData", "OpenSimData", "OpenSim"
+# What `zipfile` raises on damage. Only its calls may lie within a handler of these.
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError)
 
 
@@ -54,10 +55,6 @@ class Entry:
             raise InputError(self.path, f"unpacks to over {MAX_RATIO} times its size", _DOWNLOAD)
 
 
-def as_text(content: bytes) -> str:
-    return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", errors="replace").read()
-
-
 def in_zip(path: Path) -> dict[PurePosixPath, Entry]:
     """The members that could be a session's; none if this is no zip."""
     try:
@@ -69,7 +66,7 @@ def in_zip(path: Path) -> dict[PurePosixPath, Entry]:
         return {}
     named = {PurePosixPath(info.filename.replace("\\", "/")): info for info in members}
     wanted = {name: info for name, info in named.items() if is_wanted(name)}
-    if any("MarkerData" in name.parts for name in wanted) and (
+    if any(MARKERS in name.parts for name in wanted) and (
         len(members) > MAX_ZIP_ENTRIES or sum(info.file_size for info in wanted.values()) > MAX_ZIP_BYTES
     ):
         cause = f"holds over {MAX_ZIP_ENTRIES:,} files or {MAX_ZIP_BYTES // 10**9} GB of markers and angles"
@@ -78,7 +75,9 @@ def in_zip(path: Path) -> dict[PurePosixPath, Entry]:
 
 
 def in_folder(session: Path) -> dict[PurePosixPath, Entry]:
-    places = (session / "MarkerData", session / "OpenSimData" / "Kinematics")
+    places = [session / MARKERS, session / OPENSIM]
+    if places[0].is_dir():  # any lab may have a folder of this name
+        places.append(session / MONOCULAR_OPENSIM / "IK")
     paths = [session / "sessionMetadata.yaml", *(path for place in places for path in place.rglob("*"))]
     named = {PurePosixPath(path.relative_to(session).as_posix()): path for path in paths}
     return {name: Entry(path) for name, path in named.items() if is_wanted(name) and path.is_file()}

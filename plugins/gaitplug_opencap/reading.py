@@ -1,18 +1,20 @@
 """One trial of a session, with its static and its subject."""
 
 import hashlib
+from itertools import pairwise
 from typing import Any, Literal
 
 import yaml
 
 from gaitplug import InputError, Trial
 from gaitplug.context import Context
+from gaitplug.files import decoded
 from gaitplug.formats import opensim, tables
 from gaitplug.formats.mot import parse_mot
-from gaitplug.formats.trc import parse_trc
+from gaitplug.formats.trc import Trc, parse_trc
 from gaitplug.trial import Subject
-from gaitplug_opencap.entries import Entry, as_text
-from gaitplug_opencap.layout import STATIC, Files
+from gaitplug_opencap.entries import OPENSIM, Entry
+from gaitplug_opencap.layout import DRAFT, STATIC, Files
 
 MAX_METADATA_BYTES = 100_000
 _SEXES: dict[str, Literal["female", "male"]] = {
@@ -40,26 +42,54 @@ def _motion(name: str, files: Files, context: Context) -> Trial:
     digest = hashlib.sha256()
 
     def text(entry: Entry) -> str:
-        digest.update(content := entry.read_bytes())
-        return as_text(content)
+        content = entry.read_bytes()
+        if entry == first or _is_hashed(entry, first):
+            digest.update(content)
+        return decoded(content)
 
     if files.trc is None:
         trial = opensim.angles_trial(name, parse_mot(text(first), first.path), first.path)
     else:
-        trial = opensim.markers_trial(name, parse_trc(text(first), first.path), first.path, context)
+        trc = parse_trc(text(first), first.path)
+        trial = opensim.markers_trial(name, trc, first.path, context)
+        trial = trial if files.is_mocap or not _is_monocular(trc) else _from_one_camera(trial, first)
     if files.trc and (mot := files.mot):
         try:
             # These are the angles that OpenCap itself shows, so a failed fit is reported and not replaced.
-            trial = opensim.with_angles(trial, parse_mot(text(mot), mot.path), mot.path, keep_misfit=True)
+            angles = parse_mot(text(mot), mot.path)
+            trial = opensim.with_angles(trial, angles, mot.path, keep_misfit=not files.is_mocap)
         except InputError as error:
             trial = opensim.without_angles(trial, error)
+    if files.shared_mot:
+        cause = "several files of markers have its name, and nothing tells which it was fitted to"
+        trial = opensim.without_angles(trial, InputError(files.shared_mot.path, cause, ""))
+    # OpenCap filters the keypoints of a walk at 12 Hz.
+    details = {"system": "markers"} if files.is_mocap else {"filtered": True}
     return trial.replace(
         is_static=trial.is_static or files.is_static,
-        details={**trial.details, "filtered": True},  # OpenCap filters the keypoints of a walk at 12 Hz
-        source="opencap",
+        condition=files.condition,
+        details={**trial.details, **details},
+        source=("trc" if files.trc else "mot") if files.is_mocap else "opencap",
         file=first.file,
         sha256=digest.hexdigest(),
     )
+
+
+def _is_hashed(mot: Entry, trc: Entry) -> bool:
+    """Saved corrections are keyed by a hash that covers the MOT only in these two places."""
+    return mot.path.parent == trc.path.parent or (OPENSIM, "Kinematics") in pairwise(mot.path.parts)
+
+
+def _is_monocular(trc: Trc) -> bool:
+    """Its markers come from a body model, and lack the `_study` of predicted ones."""
+    return {"midhip", "r_calc"} <= {label.casefold() for label, _ in trc.markers}
+
+
+def _from_one_camera(trial: Trial, trc: Entry) -> Trial:
+    trial = trial.replace(details={**trial.details, "system": "video"})
+    if trc.path.stem.endswith(DRAFT):
+        return trial.noting("warning", "This is OpenCap Monocular's first estimate, before its optimisation.")
+    return trial.noting("inferred", "The markers are OpenCap Monocular's, from a single camera.")
 
 
 def _with_subject(trial: Trial, metadata: Entry | None) -> Trial:
@@ -83,7 +113,7 @@ def _stated(metadata: Entry) -> dict[str, str] | None:
     """The plain values at the top level, as written, so that an id of 007 stays 007."""
     try:
         content = metadata.read_bytes()
-        loaded: Any = yaml.load(as_text(content[:MAX_METADATA_BYTES]), yaml.BaseLoader)
+        loaded: Any = yaml.load(decoded(content[:MAX_METADATA_BYTES]), yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError, InputError):
         return None
     if not isinstance(loaded, dict):

@@ -3,8 +3,9 @@
 Its events are kept too, as its times depend on them: a strike is the frame where the heel is furthest ahead
 of that side's PSIS, and a foot off the frame where the toe is furthest behind it (Zeni et al. 2008).
 
-Departures: the strides are those that the report uses, of both legs, where it takes one leg's; and speed is
-that of the four pelvic markers, as the centre of mass would need OpenSim.
+Departures: the strides are those that the report uses, of both legs, where it takes one leg's; speed is
+that of the four pelvic markers, as the centre of mass would need OpenSim; and a step runs along the pelvis's
+mean heading in its stride, where it takes the middle half of the trial, which fails in a walk with a turn.
 """
 
 from collections.abc import Iterator
@@ -119,30 +120,29 @@ def _scalars(trial: Trial, stride: Stride, belt_mps: float) -> dict[str, float]:
     times_s, side = trial.times_s, stride.side
     heel, other_heel = (trial.points[f"{foot}_heel"] for foot in (side, opposite(side)))
 
-    def covered_m(before: Array, first: int, after: Array, last: int) -> float:
-        return float(
-            signals.length(after[last] - before[first]) + belt_mps * (times_s[last] - times_s[first])
-        )
+    def covered_m(before: Array, first: int, after: Array, last: int, along: Array) -> float:
+        """Signed: on a treadmill, a heel may land behind where the last one did."""
+        forward_m = (after[last] - before[first]) @ signals.unit(along)
+        return float(forward_m + belt_mps * (times_s[last] - times_s[first]))
 
+    front, back = ([f"{foot}_{part}" for foot in SIDES] for part in ("asis", "psis"))
+    facing = _centre(trial, front, stride.start, stride.end) - _centre(trial, back, stride.start, stride.end)
+    facing[2] = 0
     steps_m = {
-        side: covered_m(other_heel, stride.other_strike, heel, stride.end),
-        opposite(side): covered_m(heel, stride.start, other_heel, stride.other_strike),
+        side: covered_m(other_heel, stride.other_strike, heel, stride.end, facing),
+        opposite(side): covered_m(heel, stride.start, other_heel, stride.other_strike, facing),
     }
     stride_s, stance_s = (float(times_s[last] - times_s[stride.start]) for last in (stride.end, stride.off))
     double_pct = 100 * (stance_s - float(times_s[stride.other_strike] - times_s[stride.other_off])) / stride_s
-    pelvic = [f"{foot}_{part}" for foot in SIDES for part in ("asis", "psis")]
-    travel_m = _centre(trial, pelvic, stride.end, stride.end + 1) - _centre(
-        trial, pelvic, stride.start, stride.start + 1
-    )
-    ankle = trial.points[f"{side}_ankle_lateral"]
+    start, end = (_centre(trial, front + back, frame, frame + 1) for frame in (stride.start, stride.end))
+    travel_m, ankle = end - start, trial.points[f"{side}_ankle_lateral"]
+    ahead = ankle[stride.end] - ankle[stride.off] if belt_mps else travel_m
     return {
         "gait_speed": float(signals.length(travel_m)) / stride_s + belt_mps,
-        "stride_length": covered_m(heel, stride.start, heel, stride.end),
+        "stride_length": covered_m(heel, stride.start, heel, stride.end, ahead),
         "step_length": steps_m[side],
-        "step_length_symmetry": 100 * steps_m["right"] / steps_m["left"],
-        "step_width": _width_m(
-            trial, stride, ankle[stride.end] - ankle[stride.off] if belt_mps else travel_m
-        ),
+        "step_length_symmetry": 100 * steps_m["right"] / steps_m["left"] if steps_m["left"] > 0 else np.nan,
+        "step_width": _width_m(trial, stride, ahead),
         "cadence": 120 / stride_s,
         "stance_time": stance_s,
         "swing_time": stride_s - stance_s,

@@ -8,8 +8,7 @@ from gaitplug_opencap.scalars import UNITS
 _DECIMALS = {"m": 3, "m/s": 2, "s": 2}
 _CAPTION = (
     "For comparison with OpenCap's own gait analysis, over {left} left and {right} right strides. Its events "
-    "tend to lengthen stance and double support, its step length includes the step's "
-    "width, and its single support counts both legs."
+    "tend to lengthen stance and double support, and its single support counts both legs."
 )
 
 

@@ -1,3 +1,4 @@
+import hashlib
 import shutil
 import zipfile
 
@@ -7,6 +8,7 @@ from scipy.signal import find_peaks
 
 import gaitplug
 from gaitplug import InputError
+from gaitplug.comparison import measured_with
 from gaitplug.formats.mot import read_mot
 from gaitplug.testing import synthetic_static, synthetic_walk
 from tests.formats.opensim_samples import OPENCAP, coordinates, history, save_mot, save_trc
@@ -42,6 +44,85 @@ def test_every_way_in_gives_the_same_trial(session, given):
     np.testing.assert_allclose(trial.points["left_heel"], WALK.points["left_heel"], atol=1e-5)
     for name, angle in trial.angles.items():
         np.testing.assert_allclose(angle.values, WALK.angles[name].values, atol=0.5, err_msg=name)
+
+
+MONOCULAR = {
+    label.removesuffix("_study").replace("midHip", "MidHip"): name for label, name in OPENCAP.items()
+}
+
+
+def recorded(session, trc, mot=None, names=OPENCAP, knee_deg=0):
+    """The walk, with an offset of the knee that tells its MOT from others."""
+    save_trc(session / "MarkerData" / trc, WALK, names)
+    columns = coordinates(WALK, 70)
+    if mot:
+        save_mot(session / mot, WALK, columns | {"knee_angle_l": columns["knee_angle_l"] + knee_deg})
+
+
+def knee_offset_deg(trial):
+    knees = (t.angles["left_knee_flexion"].values for t in (trial, WALK))
+    return round(np.mean(np.subtract(*knees)), 2)
+
+
+@pytest.mark.parametrize("route", ["", "OpenPose_default", "mmpose_0.8/2-cameras"])
+def test_the_layout_of_opencap_core(tmp_path, route):
+    folder, mot = tmp_path / "in/session", f"OpenSimData/{route}/Kinematics/walk_LSTM.mot"
+    trc = f"{route}/PostAugmentation_v0.3/walk_LSTM.trc".lstrip("/")
+    recorded(folder, trc, mot, knee_deg=3)
+    recorded(folder, f"{route}/PreAugmentation/walk.trc".lstrip("/"))
+    for given in (folder, folder / mot, zipped(folder)):
+        trial = gaitplug.load(given)
+        assert (trial.name, trial.condition, knee_offset_deg(trial)) == ("walk", None, 3)
+    # Corrections that were saved before these angles were read must still apply.
+    hashed = [folder / "MarkerData" / trc] + ([] if route else [folder / mot])
+    assert trial.sha256 == hashlib.sha256(b"".join(file.read_bytes() for file in hashed)).hexdigest()
+
+
+def test_markers_and_video_of_one_walk_are_kept_apart(tmp_path):
+    video = "Video/HRNet/2-cameras"
+    for route, knee_deg in (("Mocap", 0), (video, 3)):
+        recorded(tmp_path, f"{route}/walk.trc", f"OpenSimData/{route}/IK/walk.mot", knee_deg=knee_deg)
+    assert [(t.name, t.condition, t.source, knee_offset_deg(t)) for t in gaitplug.load_all(tmp_path)] == [
+        (f"{video}/walk", video, "opencap", 3),
+        ("walk", "Mocap", "trc", 0),
+    ]
+    both, alone = (gaitplug.analyze(tmp_path, **only).to_dict() for only in ({}, {"trial": f"{video}/walk"}))
+    assert [measured_with.kinds(trial) for trial in both["trials"]] == [("markerless",), ("markers",)]
+    assert both["curves"]["left_knee_flexion"] == alone["curves"]["left_knee_flexion"]
+
+
+@pytest.mark.parametrize("anonymise", [False, True])
+def test_monocular_gives_its_optimised_walk_as_from_a_single_camera(tmp_path, anonymise):
+    for name, knee_deg in (("walk_1", 0), ("walk_1_wham_result", 8)):
+        recorded(tmp_path, f"{name}/{name}.trc", f"OpenSim/IK/{name}/{name}.mot", MONOCULAR, knee_deg)
+    for given in (tmp_path, tmp_path / "MarkerData", tmp_path / "OpenSim"):
+        trial = gaitplug.load(given)
+        assert (trial.name, knee_offset_deg(trial)) == ("walk_1", 0)
+    (analysed,) = gaitplug.analyze(tmp_path, anonymise=anonymise).to_dict()["trials"]
+    assert measured_with.kinds(analysed) == ("video",)
+    draft = gaitplug.load(tmp_path / f"MarkerData/{name}/{name}.trc")
+    assert knee_offset_deg(draft) == 8 and "before its optimisation" in history(draft)
+
+
+def test_two_files_of_one_name_are_both_trials_and_neither_takes_the_others_angles(tmp_path):
+    recorded(tmp_path, "a/walk.trc", MOT)
+    assert gaitplug.load(tmp_path).angles
+    recorded(tmp_path, "b/walk.trc")
+    trials = gaitplug.load_all(tmp_path)
+    assert [(t.name, t.file.parent.name, t.angles) for t in trials] == [
+        ("b/walk", "b", {}),
+        ("walk", "a", {}),
+    ]
+    assert "nothing tells which" in history(trials[0])
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_files_that_a_person_saved_again(session, encoding):
+    (session / "sessionMetadata.yaml").write_text(METADATA.replace("007", "Zoë"), encoding)
+    for file in (session / TRC, session / MOT):
+        file.write_text(file.read_text(), encoding)
+    trial = gaitplug.load(zipped(session), trial="walk")
+    assert (trial.subject.id, knee_offset_deg(trial)) == ("Zoë", 0)
 
 
 @pytest.mark.parametrize("metadata", [None, "{[", "height_m: 172\ngender_mf: null", "- 1"])
@@ -80,7 +161,7 @@ def test_a_damaged_zip_gives_a_result_or_a_message(session, tmp_path):
         try:
             assert gaitplug.load_all(path)
         except InputError as error:
-            assert "could not be read as" not in error.cause
+            assert "fault of its own" not in error.cause
 
 
 def ankle_speed_mps(walk):
@@ -109,8 +190,8 @@ def test_scalars_of_a_known_walk(tmp_path, treadmill):
     stance_pct = 100 * value["stance_time"] * 110 / 120
     assert value["double_support_time"] == pytest.approx(2 * stance_pct - 100, abs=1)
     assert value["single_support_time"] == pytest.approx(100 - value["double_support_time"])
+    assert value["step_length"] == pytest.approx(speed_mps * 60 / 110, abs=0.005)
     if not treadmill:
-        assert value["step_length"] == pytest.approx(np.hypot(0.682, 0.09), abs=0.005)
         ankles = [
             walk.points[f"{side}_ankle"] @ [-np.sin(np.radians(200)), np.cos(np.radians(200)), 0]
             for side in ("left", "right")
@@ -118,6 +199,18 @@ def test_scalars_of_a_known_walk(tmp_path, treadmill):
         assert value["step_width"] == pytest.approx(np.median(ankles[0]) - np.median(ankles[1]), abs=0.005)
     result.save(tmp_path / "out")
     assert "step_length_symmetry" in (tmp_path / "out/report.html").read_text("utf-8")
+
+
+def test_steps_on_a_treadmill_are_signed_and_leave_out_their_width(tmp_path):
+    walk = synthetic_walk(strides=4, rate_hz=120, medial_markers=True, treadmill=True)
+    shift_m = [0.04, 0.05, 0]
+    points = {name: point + shift_m if name == "left_heel" else point for name, point in walk.points.items()}
+    even, uneven = (
+        gaitplug.analyze(save_trc(tmp_path / "walk.trc", one, OPENCAP)).to_dict()["indices"]["opencap"]
+        for one in (walk, walk.replace(points=points))
+    )
+    gained_m = [uneven["step_length"][side] - even["step_length"][side] for side in ("left", "right")]
+    assert gained_m == pytest.approx([0.04, -0.04], abs=0.003)
 
 
 def test_scalars_are_for_opencap_only():
