@@ -1,9 +1,10 @@
 """The trials in a Pose2Sim project, batch or trial folder, each at its most processed stage."""
 
+import glob
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gaitplug.context import Context
@@ -18,6 +19,7 @@ _STAGE = re.compile(
     r"(?P<raw>(?P<trial>.+?)(?:(?:_P(?P<person>\d+))?_(?P<first>\d+)-(?P<last>\d+))?)"
     r"(?P<filtered>_filt(?:_.+?)?)?(?P<augmented>_LSTM)?"
 )
+_FILTERED_IK = re.compile(r"(?P<fitted>.+)_filt_(?:(?!_LSTM).)+")  # as `filter_ik` names its copy of a MOT
 _KEYPOINTS = {"rhip", "rknee", "rankle", "lhip", "lankle", "rshoulder", "rwrist"}
 _NO_MARKER = {"nose", "rbigtoe"}
 
@@ -30,6 +32,7 @@ class Stage:
     mot: Path | None
     raw: Path | None  # as triangulated, before the filter blurred its gaps
     filtered: bool
+    filtered_mot: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,12 @@ def triangulated(path: Path) -> dict[str, list[Stage]]:
     """Each 3D trial's people, in the order of their numbers."""
     if not path.is_dir():
         trc = _named_trc(path)
-        return {trc.stem: [_stage(trc, _trcs(trc.parent))]} if trc else {}
+        if trc is None:
+            return {}
+        stage = _stage(trc, _trcs(trc.parent))
+        if path != trc:  # a MOT that is named is read as it is
+            stage = replace(stage, filtered_mot=path if _fitted_to(path) else None)
+        return {trc.stem: [stage]}
     if path.resolve().name == KINEMATICS and (beside := path.resolve().with_name(POSE_3D)).is_dir():
         return _best_stages(_trcs(beside))
     if path.resolve().name == POSE_3D or _holds_stages(path):
@@ -52,6 +60,11 @@ def triangulated(path: Path) -> dict[str, list[Stage]]:
         stages = _best_stages(_trcs(folder / POSE_3D))
         found |= {prefix if prefix and len(stages) == 1 else _joined(prefix, k): v for k, v in stages.items()}
     return found
+
+
+def is_twin(path: Path) -> bool:
+    """Whether this file is read with a TRC beside it."""
+    return opensim.is_twin(path) or bool((trc := _fitted_to(path)) and trc.parent == path.resolve().parent)
 
 
 def cameras(path: Path) -> list[tuple[str, Path]]:
@@ -93,10 +106,16 @@ def _best_stages(trcs: list[Path]) -> dict[str, list[Stage]]:
     }
 
 
-def _processing(trc: Path) -> tuple[bool, bool, bool, int]:
+def _processing(trc: Path) -> tuple[bool, bool, bool, bool, int]:
     name = _parts(trc)
     frames = int(name["last"] or 0) - int(name["first"] or 0)
-    return _mot_of(trc) is not None, bool(name["augmented"]), bool(name["filtered"]), frames
+    return (
+        bool(_filtered_mot_of(trc)),
+        bool(_mot_of(trc)),
+        bool(name["augmented"]),
+        bool(name["filtered"]),
+        frames,
+    )
 
 
 def _stage(trc: Path, others: list[Path]) -> Stage:
@@ -108,12 +127,32 @@ def _stage(trc: Path, others: list[Path]) -> Stage:
         if _parts(other).group("trial", "person", "raw") == (*name.group("trial", "person"), other.stem)
     ]
     raw = max(raws, key=lambda other: (other.stem == name["raw"], _processing(other)[-1]), default=None)
-    return Stage(trc, _mot_of(trc), None if raw == trc else raw, bool(name["filtered"]))
+    return Stage(
+        trc, _mot_of(trc), None if raw == trc else raw, bool(name["filtered"]), _filtered_mot_of(trc)
+    )
 
 
 def _mot_of(trc: Path) -> Path | None:
     mot = trc.resolve().parent.parent / KINEMATICS / f"{trc.stem}.mot"
     return mot if trc.resolve().parent.name == POSE_3D and mot.is_file() else opensim.mot_beside(trc)
+
+
+def _filtered_mot_of(trc: Path) -> Path | None:
+    trc = trc.resolve()
+    folders = [trc.parent.with_name(KINEMATICS), trc.parent] if trc.parent.name == POSE_3D else [trc.parent]
+    mots = (mot for folder in folders for mot in sorted(folder.glob(f"{glob.escape(trc.stem)}_filt_*.mot")))
+    return next((mot for mot in mots if _fitted_to(mot) == trc), None)
+
+
+def _fitted_to(mot: Path) -> Path | None:
+    """The markers, if this is a filtered copy of their angles, and not the angles of filtered markers."""
+    if mot.suffix != ".mot" or not (name := _FILTERED_IK.fullmatch(mot.stem)):
+        return None
+    folder = mot.resolve().parent
+    folders = [folder.with_name(POSE_3D), folder] if folder.name == KINEMATICS else [folder]
+    trcs = (place / f"{stem}.trc" for stem in (mot.stem, name["fitted"]) for place in folders)
+    trc = next(filter(Path.is_file, trcs), None)
+    return trc if trc and trc.stem != mot.stem else None
 
 
 def _named_trc(path: Path) -> Path | None:
@@ -124,7 +163,7 @@ def _named_trc(path: Path) -> Path | None:
         trc = (
             in_project
             if in_project.is_file() and _mot_of(in_project) == path.resolve()
-            else opensim.trc_beside(path)
+            else opensim.trc_beside(path) or _fitted_to(path)
         )
     if trc is None or sports2d_files.videos(trc):
         return None

@@ -5,7 +5,7 @@ import gaitplug
 from benchmarks.datasets import unpacked
 from gaitplug import InputError, signals
 from gaitplug.testing import synthetic_walk
-from tests.formats.opensim_samples import KEYPOINTS, STUDY, history, save_mot, save_trc
+from tests.formats.opensim_samples import KEYPOINTS, STUDY, coordinates, history, save_mot, save_trc
 
 WALK = synthetic_walk(strides=5, rate_hz=60, medial_markers=True, noise_m=0.002)
 
@@ -49,6 +49,32 @@ def test_the_most_processed_stage_is_read(tmp_path):
         assert trial.angles["left_knee_flexion"].convention == "opensim"
         assert not trial.doubts
     assert not gaitplug.load(tmp_path / "pose-3d/trial_0-400.trc").details["filtered"]
+
+
+@pytest.mark.parametrize("stem", ["trial_0-400", "trial_0-399_filt_butterworth"])
+def test_filtered_kinematics_are_the_most_processed_stage(tmp_path, stem):
+    def offset_deg(path):
+        knees = (trial.angles["left_knee_flexion"].values for trial in (gaitplug.load(path), WALK))
+        return round(np.mean(np.subtract(*knees)), 2)
+
+    plain = save_mot(project(tmp_path) / f"kinematics/{stem}.mot", WALK)
+    sha256, columns = gaitplug.load(tmp_path).sha256, coordinates(WALK)
+    columns["knee_angle_l"] = columns["knee_angle_l"] + 2
+    smooth = save_mot(plain.with_stem(f"{stem}_filt_one_euro"), WALK, columns)
+    assert [offset_deg(path) for path in (tmp_path, plain.parent, smooth, plain)] == [2, 2, 2, 0]
+    assert gaitplug.load(tmp_path).sha256 == sha256
+    (copies := tmp_path / "copies").mkdir()
+    for file in (plain, smooth, tmp_path / f"pose-3d/{stem}.trc"):
+        file.rename(copies / file.name)
+    assert offset_deg(copies) == 2
+
+
+def test_the_angles_of_filtered_markers_are_not_those_of_the_raw_ones(tmp_path):
+    raw = save_trc(tmp_path / "pose-3d/t_0-400.trc", WALK, KEYPOINTS)
+    save_trc(raw.with_stem("t_0-400_filt_kalman"), filtered(WALK), KEYPOINTS)
+    save_mot(tmp_path / "kinematics/t_0-400_filt_kalman.mot", WALK)
+    assert gaitplug.load(tmp_path).details["stage"] == "t_0-400_filt_kalman.trc"
+    assert not gaitplug.load(raw).angles
 
 
 def test_a_batch_names_its_trials_by_folder(tmp_path):
