@@ -22,7 +22,7 @@ _OWN_NAME = "own_name"
 _DETAILS = frozenset(
     {"marker_set", "file_unit", "up_axis", "travel", "rotation", "scale", "filtered", "person", "people"}
     | {"clusters", "label_prefix", "flat_channels", "corrections", "heel_points", "belt_speed_mps"}
-    | {"video", "pose_model", "clock_scale", "image_size_px"}
+    | {"video", "pose_model", "system", "clock_scale", "image_size_px"}
 )
 _PERSONAL_KEY = re.compile(r"birth|born|dob|date|name|patient|subject|mrn|(\b|_)id(\b|_)", re.IGNORECASE)
 
