@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from gaitplug import files
 from gaitplug.errors import InputError
 from gaitplug.formats import tables, timeseries
 from gaitplug.formats.timeseries import Header
@@ -26,7 +27,7 @@ class Mot:
 
 
 def read_mot(path: Path) -> Mot:
-    return parse_mot(tables.read_text(path, errors="replace"), path)
+    return parse_mot(files.read_text(path), path)
 
 
 def outline(path: Path) -> tuple[str, list[str]]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from gaitplug import files
 from gaitplug.errors import InputError
 from gaitplug.formats import tables
 from gaitplug.trial import Array, Mask, Note
@@ -14,7 +15,7 @@ from gaitplug.trial import Array, Mask, Note
 HEAD_CHARACTERS = 1 << 17  # holds the names of several thousand columns
 MAX_CELLS = 100_000_000
 _SPACES = " "
-_EXPORT_AGAIN = "Export it again. From a spreadsheet, save it as tab-delimited or CSV UTF-8 text."
+_EXPORT_AGAIN = "Export it again. From a spreadsheet, save it as tab-delimited or CSV text."
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,8 @@ class Header:
 def head_of(path: Path) -> str:
     """The start of a file, enough to recognise it by; empty if it cannot be read."""
     try:
-        with path.open(encoding="utf-8-sig", errors="replace") as stream:
-            return stream.read(HEAD_CHARACTERS)
+        with path.open("rb") as stream:
+            return files.decoded(stream.read(HEAD_CHARACTERS))
     except OSError:
         return ""
 
@@ -49,7 +50,7 @@ def find_header(text: str, required: Sequence[str], file: Path) -> Header | None
 
 def not_this_format(text: str, file: Path, lacks: str) -> InputError:
     if "\0" in text[:100]:
-        return InputError(file, "is not UTF-8 text", _EXPORT_AGAIN)
+        return InputError(file, "is not text", _EXPORT_AGAIN)
     return InputError(file, f"has no {lacks}" if text.strip() else "is empty", _EXPORT_AGAIN)
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from gaitplug import files
 from gaitplug.errors import InputError
 from gaitplug.formats import tables, timeseries
 from gaitplug.formats.timeseries import Header
@@ -26,7 +27,7 @@ class Trc:
 
 
 def read_trc(path: Path) -> Trc:
-    return parse_trc(tables.read_text(path, errors="replace"), path)
+    return parse_trc(files.read_text(path), path)
 
 
 def marker_labels(path: Path) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from gaitplug import InputError, OptionError
 from gaitplug.context import Context
-from gaitplug.files import visible
+from gaitplug.files import read_text, visible
 from gaitplug.options import FPS
 from gaitplug.trial import Note
 from gaitplug.video.source import SUFFIXES
@@ -65,7 +65,7 @@ def _configs(folder: Path) -> list[Path]:
 
 def _setting(config: Path) -> Any:
     try:
-        project = tomllib.loads(config.read_text("utf-8-sig", errors="replace")).get("project")
+        project = tomllib.loads(read_text(config)).get("project")
     except tomllib.TOMLDecodeError as error:
         raise InputError(config, f"is not valid TOML ({error})", f"Mend it. Or: {REMEDY}") from None
     return project.get("frame_rate") if isinstance(project, dict) else None

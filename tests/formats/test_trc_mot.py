@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gaitplug import InputError
-from gaitplug.formats.mot import Mot, parse_mot, read_mot, write_mot
-from gaitplug.formats.trc import Trc, parse_trc, read_trc, write_trc
+from gaitplug.formats.mot import Mot, outline, parse_mot, read_mot, write_mot
+from gaitplug.formats.trc import Trc, marker_labels, parse_trc, read_trc, write_trc
 
 FILE = Path("walk")
 TRC = """PathFileType\t4\t(X/Y/Z)\twalk.trc
@@ -60,6 +60,15 @@ SAVED_AS = {
 }
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_files_are_recognised_and_read_in_any_usual_encoding(tmp_path, encoding):
+    (tmp_path / "a").write_bytes(TRC.replace("LHEE", "Talón").encode(encoding))
+    (tmp_path / "b").write_bytes(MOT.encode(encoding))
+    assert marker_labels(tmp_path / "a") == [label for label, _ in read_trc(tmp_path / "a").markers]
+    assert marker_labels(tmp_path / "a") == ["Talón", "RHEE"]
+    assert set(outline(tmp_path / "b")[1]) == {"time", *read_mot(tmp_path / "b").columns}
+
+
 @pytest.mark.parametrize("change", SAVED_AS)
 def test_files_read_the_same_however_they_were_saved(tmp_path, change):
     (tmp_path / "a").write_bytes(SAVED_AS[change](TRC).encode())
@@ -104,7 +113,7 @@ def test_coarse_times_are_counted_from_the_rate():
         ("0.005", "7.0", "runs backwards in row 3"),
         ("Frame#", "Bild", "has no line of Frame#"),
         (TRC, "", "is empty"),
-        (TRC, TRC.encode("utf-16").decode(errors="replace"), "not UTF-8"),
+        (TRC, TRC.encode("utf-16").decode(errors="replace"), "is not text"),
     ],
 )
 def test_damage_is_named(old, new, cause):
