@@ -16,6 +16,7 @@ from gaitplug.formats.opensim_coordinates import (
     signed_angles,
     to_coordinates,
 )
+from gaitplug.formats.opensim_upright import upright
 from gaitplug.formats.trc import Trc, read_trc
 from gaitplug.landmarks import SIDES
 from gaitplug.markers import lab_trial
@@ -65,8 +66,10 @@ def markers_trial(name: str, trc: Trc, file: Path, context: Context) -> Trial:
 def angles_trial(name: str, mot: Mot, file: Path) -> Trial:
     """Angles with no markers, as from OpenSense."""
     columns, unit_notes = coordinates_deg(mot, file)
-    angles, notes, turns = signed_angles(columns, mot.times_s, mot.zeros)
-    history = (*mot.notes, *unit_notes, *notes)
+    if (model := upright(columns)).misfit:
+        raise InputError(file, model.misfit, "Run inverse kinematics again.")
+    angles, notes, turns = signed_angles(model.columns, mot.times_s, mot.zeros)
+    history = (*mot.notes, *unit_notes, *model.notes, *notes)
     return Trial(name, mot.times_s, angles=angles, doubts=tuple(turns), history=history, file=file)
 
 
@@ -75,15 +78,22 @@ def with_angles(trial: Trial, mot: Mot, file: Path, *, keep_misfit: bool = False
 
     Coordinates that do not fit the markers raise `InputError`, or with `keep_misfit` add a warning.
     """
+    if trial.space == "image":
+        raise InputError(file, "its markers are 2D", "Give the markers alone.")
     columns, unit_notes = coordinates_deg(mot, file)
-    columns = {name: on_clock(values, mot.times_s, trial.times_s) for name, values in columns.items()}
+    model = upright(columns, trial.details["up_axis"])
+    columns = {name: on_clock(values, mot.times_s, trial.times_s) for name, values in model.columns.items()}
     covered = np.isfinite(on_clock(mot.times_s, mot.times_s, trial.times_s))
     if covered.sum() < MIN_OVERLAP_SHARE * min(len(covered), np.ptp(mot.times_s) * trial.rate_hz + 1):
         raise InputError(file, "covers other times than the markers", "Run inverse kinematics again.")
-    travel = body.forward(trial) @ np.array(trial.details["rotation"]) if len(covered) > 2 else None
+    travel = (
+        body.forward(trial) @ np.array(trial.details["rotation"]) @ model.turn.T if len(covered) > 2 else None
+    )
     angles, notes, _ = signed_angles(columns, trial.times_s, mot.zeros, travel)
-    trial = trial.replace(angles=angles, history=(*trial.history, *mot.notes, *unit_notes, *notes))
-    if (misfit := _misfit(trial)) and not keep_misfit:
+    trial = trial.replace(
+        angles=angles, history=(*trial.history, *mot.notes, *unit_notes, *model.notes, *notes)
+    )
+    if (misfit := _misfit(trial) or model.misfit) and not keep_misfit:
         raise InputError(file, misfit, "Run inverse kinematics again.")
     if misfit:
         text = f"OpenSim's fit in {file.name} has failed: {misfit}. Do not rely on its angles"

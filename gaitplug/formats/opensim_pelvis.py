@@ -31,6 +31,14 @@ def angles_deg(pelvis: Array, heading: Array) -> tuple[Array, Array, Array]:
     return np.degrees(tilt), np.degrees(np.arcsin(turned[:, 2, 1].clip(-1, 1))), np.degrees(rotation)
 
 
+def uprighting(pelvis: Array, up_axis: Array) -> Array:
+    """The quarter turns that bring an axis up, and leave the pelvis facing most nearly along +X."""
+    usual = np.nansum(pelvis, axis=0)
+    level = (axis for axis in (*np.eye(3), *-np.eye(3)) if axis @ up_axis == 0)
+    ahead = max(level, key=lambda axis: axis @ usual[:, 0])
+    return np.array([ahead, up_axis, np.cross(ahead, up_axis)])
+
+
 def heading_of(vectors: Array) -> Array:
     return np.asarray(np.arctan2(-vectors[..., 2], vectors[..., 0]))
 

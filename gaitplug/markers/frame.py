@@ -7,7 +7,7 @@ import numpy as np
 
 from gaitplug.errors import InputError
 from gaitplug.markers.body import Body, middle, typical
-from gaitplug.trial import Array, Note
+from gaitplug.trial import Array, Note, Trial
 
 METRES_PER_UNIT = {"mm": 0.001, "m": 1.0, "cm": 0.01, "dm": 0.1, "in": 0.0254, "ft": 0.3048}
 _UNIT_WORDS = {"mil": "mm", "met": "m", "cen": "cm", "inc": "in", "fee": "ft"}
@@ -43,7 +43,7 @@ class LabFrame:
 
     def file_axis(self, direction: Array) -> str:
         """The file's axis that is nearest to a direction in the trial's frame."""
-        return _nearest_axis(direction @ self.rotation)
+        return nearest_axis(direction @ self.rotation)
 
 
 def infer_frame(body: Body, stated_unit: str, file: Path) -> tuple[LabFrame, list[Note]]:
@@ -51,7 +51,7 @@ def infer_frame(body: Body, stated_unit: str, file: Path) -> tuple[LabFrame, lis
     if upward is None or not leg_length > 0:
         return _assumed_frame(body, stated_unit)
     unit, notes = _unit(leg_length, stated_unit, file)
-    up_axis = _nearest_axis(upward)
+    up_axis = nearest_axis(upward)
     rotation = np.array(_UPRIGHT[up_axis], dtype=float)
     notes.append(Note("inferred", f"The file's {up_axis} axis points up."))
     lean_deg = np.degrees(np.arccos(np.abs(upward).max() / np.linalg.norm(upward)))
@@ -68,7 +68,15 @@ def infer_frame(body: Body, stated_unit: str, file: Path) -> tuple[LabFrame, lis
     return LabFrame(rotation, unit), notes
 
 
-def _nearest_axis(vector: Array) -> str:
+def check_upright(trial: Trial) -> None:
+    """For the lab trial of a script or a plugin, which may not have come through `infer_frame`."""
+    upward = Body(trial.points, trial.details.get("clusters", {})).upward if trial.points else None
+    if upward is not None and (axis := nearest_axis(upward)) != "+Z":
+        cause = f"has a body that is {'upside down' if axis == '-Z' else 'on its side'}, with {axis} up"
+        raise InputError(trial.file or trial.name, cause, "Turn the points so that +Z is up.")
+
+
+def nearest_axis(vector: Array) -> str:
     axis = int(np.abs(vector).argmax())
     return ("+" if vector[axis] >= 0 else "-") + "XYZ"[axis]
 
@@ -78,15 +86,18 @@ def _known_unit(stated: str) -> str | None:
     return word if word in METRES_PER_UNIT else _UNIT_WORDS.get(word[:3])
 
 
+def fitting_unit(leg_length: float, *units: str) -> str | None:
+    """The first of these in which the leg is a person's."""
+    shortest_m, longest_m = _LEG_LENGTHS_M
+    known = filter(None, map(_known_unit, units))
+    return next((u for u in known if shortest_m <= leg_length * METRES_PER_UNIT[u] <= longest_m), None)
+
+
 def _unit(leg_length: float, stated_unit: str, file: Path) -> tuple[str, list[Note]]:
-    stated = _known_unit(stated_unit)
-    for unit in filter(None, (stated, "mm", "m", "cm")):
-        if _LEG_LENGTHS_M[0] <= leg_length * METRES_PER_UNIT[unit] <= _LEG_LENGTHS_M[1]:
-            if stated in (unit, None):
-                return unit, [
-                    Note("inferred", f"Lengths in the file are in {unit}, as the body's size shows.")
-                ]
-            return unit, [Note("repaired", f"The file says {stated}, but the body's size shows {unit}.")]
+    if unit := fitting_unit(leg_length, stated_unit, "mm", "m", "cm"):
+        if (stated := _known_unit(stated_unit)) in (unit, None):
+            return unit, [Note("inferred", f"Lengths in the file are in {unit}, as the body's size shows.")]
+        return unit, [Note("repaired", f"The file says {stated}, but the body's size shows {unit}.")]
     cause = f"its markers give a leg {leg_length:.3g} units long, which is no person's in mm, cm or m"
     raise InputError(file, cause, "Check the calibration and the labels, and export it again.")
 
