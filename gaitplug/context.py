@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self, cast
 
 from gaitplug.errors import OptionError
@@ -39,6 +39,10 @@ class Context:
     def __getitem__(self, option: Option[T]) -> T | None:
         """The user's value, or None if they gave none."""
         return cast("T | None", self.values.get(option.name))
+
+    def without(self, option: Option[Any]) -> Self:
+        """As if the user had not given this option."""
+        return replace(self, values={name: v for name, v in self.values.items() if name != option.name})
 
     def all(self, option: Option[T]) -> tuple[T, ...]:
         """The values of a repeatable option."""

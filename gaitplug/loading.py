@@ -119,7 +119,8 @@ def read_uncorrected(recording: Recording, context: Context) -> Trial:
         file=trial.file or path,
         sha256=sha256,
     )
-    if (fps := context[FPS]) and trial.space == "lab" and abs(trial.rate_hz / fps - 1) > 0.02:
+    has_clock = trial.space == "lab" or "marker_set" in trial.details
+    if (fps := context[FPS]) and has_clock and abs(trial.rate_hz / fps - 1) > 0.02:
         trial = trial.noting(
             "warning", f"--fps was not used, as the file has its own clock of {trial.rate_hz:.4g} Hz."
         )

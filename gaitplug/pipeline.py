@@ -12,20 +12,25 @@ from gaitplug.conditioning import condition, crop
 from gaitplug.context import Context
 from gaitplug.errors import InputError
 from gaitplug.host import Registry
-from gaitplug.options import ANGLES, CYCLES, END, EVENTS, LOWPASS, PROTOCOL, START
+from gaitplug.keypoints.upright import IF_TURNED, upright_trial
+from gaitplug.landmarks import SIDES
+from gaitplug.markers import suggesting
+from gaitplug.markers.frame import check_upright
+from gaitplug.options import ANGLES, ANONYMISE, CYCLES, END, EVENTS, LOWPASS, PROTOCOL, START
 from gaitplug.providers import Stage
 from gaitplug.remembering import remembering
 from gaitplug.spatiotemporal import PARAMETERS, Footprints
-from gaitplug.trial import Span, Trial
+from gaitplug.trial import Note, Span, Trial
 
 S = TypeVar("S", bound=Stage)
+_MAIN_ANGLES = [f"{side}_{angle}" for side in SIDES for angle in screening.JOINT_LIMITS_DEG]
 _GIVE_A_WALK = "Give a recording with at least one full stride of straight walking, with both feet in view."
 
 
 @remembering()
 def run(trial: Trial, context: Context) -> TrialAnalysis:
     stages = Stages(context)
-    trial = crop(correcting.swap_legs(trial), context[START], context[END])
+    trial = crop(correcting.swap_legs(_upright(trial, context)), context[START], context[END])
     trial = stages.angles(condition(glitches.clean(trial), context[LOWPASS]))
     if table := context[CYCLES]:
         return _with_given_cycles(trial, table, stages)
@@ -53,6 +58,14 @@ def run(trial: Trial, context: Context) -> TrialAnalysis:
     )
 
 
+def _upright(trial: Trial, context: Context) -> Trial:
+    if trial.space == "image":
+        return upright_trial(trial, context)
+    if not context[CYCLES]:  # an exercise may be done lying down
+        check_upright(trial)
+    return trial
+
+
 def _noting_limits(trial: Trial, used: Sequence[Cycle], timeline: cycles.Timeline) -> Trial:
     if timeline.is_normalised:
         trial = trial.noting("warning", "The file holds one cycle stretched to 100 %, so it gives no times.")
@@ -69,7 +82,8 @@ def _with_given_cycles(trial: Trial, table: Path, stages: "Stages") -> TrialAnal
     """Any repeated movement: there are no foot events, and nothing is checked for being walking."""
     if not trial.angles:
         cause = f"has no angles to cut into cycles ({stages.not_measured.get('angles', 'none was seen')})"
-        raise InputError(trial.file or trial.name, cause, "Give a side view, markers or a file with angles.")
+        remedy = "Give a side view, markers or a file with angles."
+        raise InputError(trial.file or trial.name, cause, stages.label_advice(trial) or remedy)
     spans, labels = zip(*given_cycles.read(table, trial), strict=True)
     blank = dict.fromkeys(PARAMETERS)
     measured = measuring.measure(
@@ -96,12 +110,22 @@ class Stages:
 
     def angles(self, trial: Trial) -> Trial:
         model = self._choose("angles", self.host.angle_models, self.context[ANGLES], trial)
-        return model.measure(trial, self.context) if model else trial.replace(angles={})
+        trial = model.measure(trial, self.context) if model else trial.replace(angles={})
+        lost = [
+            name.rpartition("_")[0].replace("_", " ") for name in _MAIN_ANGLES if name not in trial.angles
+        ]
+        if lost and (advice := self.label_advice(trial)):
+            what = (
+                f"There are no angles of the {', '.join(lost)}." if trial.angles else "There are no angles."
+            )
+            # First, as the report's summary has room for only a few warnings.
+            trial = trial.replace(history=(Note("warning", f"{what} {advice}"), *trial.history))
+        return trial
 
     def events(self, trial: Trial) -> Trial:
         if detector := self._choose("events", self.host.event_detectors, self.context[EVENTS], trial):
             return detector.detect(trial, self.context)
-        raise no_walking(trial, self.not_measured["events"])
+        raise no_walking(trial, self.not_measured["events"], self.label_advice(trial) or _GIVE_A_WALK)
 
     def phases(self, trial: Trial) -> Trial:
         protocol = self._choose("protocol", self.host.protocols, self.context[PROTOCOL], trial)
@@ -120,13 +144,19 @@ class Stages:
                 used = measuring.with_curves(used, curves)
         return trial, used
 
+    def label_advice(self, trial: Trial) -> str | None:
+        return suggesting.advice(trial, anonymise=bool(self.context[ANONYMISE]))
+
     def _choose(self, stage: str, registry: Registry[S], name: str | None, trial: Trial) -> S | None:
         provider, reasons = registry.choose(name, lambda provider: provider.lacks(trial, self.context))
         if provider:
             self.providers[stage] = provider.name
         elif name:
             cause = f"the {registry.kind} {name} {reasons[name]}"
-            raise InputError(trial.file or trial.name, cause, "Leave the option out to use one that fits.")
+            remedy = self.label_advice(trial) if stage == "angles" else None
+            raise InputError(
+                trial.file or trial.name, cause, remedy or "Leave the option out to use one that fits."
+            )
         else:
             self.not_measured[stage] = _explained(trial, reasons, registry)
         return provider
@@ -148,6 +178,7 @@ def _explained(trial: Trial, reasons: Mapping[str, str], registry: Registry[S]) 
 
 
 def no_walking(trial: Trial, why: str, remedy: str = _GIVE_A_WALK) -> InputError:
+    remedy += f" {IF_TURNED}" if trial.details.get("video") else ""
     return InputError(trial.file or trial.name, f"found no walking in {trial.name} ({why})", remedy)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,15 @@ def runs(mask: Mask) -> list[tuple[int, int]]:
     padded = np.concatenate([[False], mask, [False]])
     edges = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def stretches(times: Array, spare_frames: int) -> list[slice]:
+    """The frames, cut at their longest gaps until an even clock would add no more than `spare_frames`."""
+    steps = np.diff(times)
+    order = np.argsort(steps, kind="stable")
+    added = np.cumsum(np.maximum(steps[order] / median(steps) - 1, 0))
+    edges = [0, *np.sort(order[added > spare_frames] + 1).tolist(), len(times)]
+    return [slice(start, stop) for start, stop in itertools.pairwise(edges)]
 
 
 def seen(values: Array) -> Mask:

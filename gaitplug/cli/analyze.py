@@ -39,15 +39,25 @@ def finish(result: Result, folder: Path, *, report: bool = True) -> None:
     support.print_aliases(result.trial_names)
     for failure in result.failures:
         click.echo(f"Left out {failure}", err=True)
-    for warning in data["warnings"] + [
-        f"{t['name']}: {text}" for t in data["trials"] for text in t["warnings"]
-    ]:
-        click.echo(f"Warning: {warning}", err=True)
+    for warning in _warnings(data):
+        # A blank line shows where lines that are to be copied end.
+        click.echo(f"Warning: {warning}" + "\n" * ("\n" in warning), err=True)
     for pool in data["conditions"] or [data]:
         click.echo(_in_a_line(pool, [t for t in data["trials"] if t["condition"] == pool["condition"]]))
+        if reason := pool["not_measured"].get("angles"):
+            click.echo(f"No angles: {reason}.", err=True)
     for overlay in overlay_files.within(folder):
         click.echo(overlay.resolve())
     click.echo((folder / ("report.html" if report else "result.json")).resolve())
+
+
+def _warnings(data: Json) -> list[str]:
+    """One that several trials share is said once."""
+    names: dict[str, list[str]] = {}
+    for trial in data["trials"]:
+        for text in trial["warnings"]:
+            names.setdefault(text, []).append(trial["name"])
+    return [*data["warnings"], *(f"{', '.join(whose)}: {text}" for text, whose in names.items())]
 
 
 def _in_a_line(pool: Json, trials: Sequence[Json]) -> str:

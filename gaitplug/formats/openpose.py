@@ -13,12 +13,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gaitplug import signals
 from gaitplug.errors import InputError
 from gaitplug.keypoints import Poses
 from gaitplug.landmarks import SIDES
 from gaitplug.trial import Note
 
 MAX_FRAMES = 1_000_000  # from a trial's first to its last: over an hour at 240 fps
+MAX_STRAY_FRAMES = 9  # too few for a stride at any rate that can be analysed
 MAX_FILE_BYTES = 4 << 20  # a frame of a hundred whole-body skeletons is a quarter of this
 
 Keypoints = NDArray[np.float32]
@@ -110,6 +112,16 @@ def list_trials(folder: Path) -> dict[str, dict[int, str]]:
     return trials
 
 
+def without_strays(frames: Mapping[int, str]) -> tuple[Mapping[int, str], list[Note]]:
+    """Without the odd file whose number is far from all the others'."""
+    lasting = [run for run in _runs(frames) if len(run) > MAX_STRAY_FRAMES]
+    kept = {number: frames[number] for run in lasting for number in run}
+    if not kept or not (strays := sorted(frames.keys() - kept.keys())):
+        return frames, []
+    text = f"Files with a stray number were left out: {len(strays)}, starting with frame {strays[0]}."
+    return kept, [Note("left_out", text)]
+
+
 def read_clip(folder: Path, frames: Mapping[int, str], fps: float) -> Clip:
     """Every body in one trial of `list_trials`. A frame's time is its number over `fps`."""
     numbers = np.array(sorted(frames), dtype=object)
@@ -117,12 +129,13 @@ def read_clip(folder: Path, frames: Mapping[int, str], fps: float) -> Clip:
     if numbers[-1] > MAX_FRAMES * step:
         cause = f"has frame numbers up to {numbers[-1]}, and the limit is {MAX_FRAMES}"
         raise InputError(folder, cause, "Number the files by frame, not by date, or cut the recording.")
-    grid = np.arange(numbers[0], numbers[-1] + 1, step)
+    # Long gaps are not filled with empty frames, so that memory follows the files.
+    grid = np.concatenate([np.arange(run[0], run[-1] + 1, step) for run in _runs(frames)])
     digest, found = hashlib.sha256(), {}
     for number in numbers:
         content = _content(folder / frames[number])
         digest.update(b"%d:%b" % (number, content))
-        found[int(number - numbers[0]) // step] = _bodies(content)
+        found[int(grid.searchsorted(number))] = _bodies(content)
     sizes = Counter(len(body) for bodies in found.values() for body in bodies or ())
     size = max(sizes, key=sizes.__getitem__, default=BODY_25.size)
     sound = {i: b for i, b in found.items() if b is not None and all(len(body) == size for body in b)}
@@ -133,7 +146,8 @@ def read_clip(folder: Path, frames: Mapping[int, str], fps: float) -> Clip:
     frame = np.array([index for index, bodies in sound.items() for _ in bodies], np.int64)
     poses = Poses(grid / fps, skeleton.landmarks, frame, keypoints[:, : len(skeleton.landmarks)])
     damaged = [frames[int(grid[index])] for index in found if index not in sound]
-    return Clip(poses, skeleton, digest.hexdigest(), _losses(damaged, len(grid) - len(found)))
+    missing = (numbers[-1] - numbers[0]) // step + 1 - len(found)
+    return Clip(poses, skeleton, digest.hexdigest(), _losses(damaged, missing))
 
 
 def with_gaps(keypoints: Keypoints) -> Keypoints:
@@ -154,11 +168,16 @@ def identify(keypoints: Keypoints, folder: Path) -> Skeleton:
     return fitting[0] if len(fitting) == 1 else max(fitting, key=lambda s: _upright_votes(keypoints, s))
 
 
+def _runs(frames: Mapping[int, str]) -> list[list[int]]:
+    numbers = sorted(frames)
+    return [numbers[run] for run in signals.stretches(np.array(numbers, float), 2 * len(numbers))]
+
+
 def _upright_votes(keypoints: Keypoints, skeleton: Skeleton) -> int:
-    """How much more often than not each joint lies below the one that it hangs from."""
+    """How much more often than not each joint lies below the one above it, whichever way is down."""
     chain = ("ear", "shoulder", "hip", "knee", "ankle")
     rows = [[skeleton.landmarks.index(name) for name in _limbs((side,), *chain)] for side in SIDES]
-    return int(np.nansum(np.sign(np.diff(keypoints[:, rows, 1]))))
+    return int(np.abs(np.nansum(np.sign(np.diff(keypoints[:, rows, :2], axis=2)), axis=(0, 1, 2))).max())
 
 
 def _check_pixels(keypoints: Keypoints, folder: Path) -> None:

@@ -1,5 +1,7 @@
 """From the bodies seen in each frame to one person's trial.
 
+`upright` turns keypoints that lie on their side or upside down.
+
 `tracking` and `stitching` link the 20 most prominent bodies of each frame into people. Someone who leaves the
 picture and comes back the opposite way, at the same place and size, is the same person. `people` numbers them
 by time spent walking, weighted by how large and clear they are and whether they travel.

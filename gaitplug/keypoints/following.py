@@ -14,6 +14,7 @@ from gaitplug.keypoints.figure import Figure
 from gaitplug.keypoints.people import Person, find_people
 from gaitplug.keypoints.poses import Poses
 from gaitplug.keypoints.repairing import repair
+from gaitplug.keypoints.upright import IF_TURNED, upright_poses
 from gaitplug.options import PERSON, PROTOCOL
 from gaitplug.trial import Array, Json, Mask, Note, Trial
 
@@ -27,6 +28,7 @@ MIXED_UP = "Two people overlap at {:.1f} s, and whoever then sits down was follo
 
 def follow(poses: Poses, name: str, file: Path, context: Context) -> Trial:
     """One person's keypoints in pixels, on all of `poses.times_s`, neither filtered nor interpolated."""
+    poses, turning = upright_poses(poses, file, context)
     poses = _inside_picture(poses)
     bodies = Bodies.of(poses)
     people = find_people(bodies)
@@ -50,7 +52,7 @@ def follow(poses: Poses, name: str, file: Path, context: Context) -> Trial:
         unit="px",
         confidence=dict(zip(poses.landmarks, confidence, strict=True)),
         doubts=tuple(doubts),
-        history=(*choice, *_return_notes(figure.times_s), *repairs),
+        history=(*turning, *choice, *_return_notes(figure.times_s), *repairs),
         details={
             "image_size_px": poses.image_size_px and list(poses.image_size_px),
             "person": number,
@@ -115,8 +117,7 @@ def _rising_notes(risers: list[int]) -> list[Note]:
 
 def _chosen(people: list[Person], file: Path, context: Context) -> int:
     if not people:
-        remedy = "Film the whole person in good light. If the video plays on its side, turn it upright first."
-        raise InputError(file, "has nobody in view", remedy)
+        raise InputError(file, "has nobody in view", f"Film the whole person in good light. {IF_TURNED}")
     number = context[PERSON] or 0
     if number >= len(people):
         shown = "only person 0" if len(people) == 1 else f"people 0 to {len(people) - 1}"

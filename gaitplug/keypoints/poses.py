@@ -1,6 +1,8 @@
 """Every body that a pose network saw, before anyone has an identity."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,3 +17,14 @@ class Poses:
     frame: NDArray[np.int64]  # (bodies,), ascending: the index into times_s at which each was seen
     keypoints: NDArray[np.float32]  # (bodies, landmarks, 3): x and y in upright pixels or NaN, confidence 0-1
     image_size_px: tuple[int, int] | None = None  # width, height
+
+    @classmethod
+    def of_one(
+        cls, times_s: Array, points: Mapping[str, Array], image_size_px: tuple[int, int] | None = None
+    ) -> Self:
+        """From one person's (frames, 2) points, each trusted wherever it is not NaN."""
+        xy = np.stack(list(points.values()), axis=1)
+        seen = np.isfinite(xy).all(axis=2, keepdims=True)
+        frames = np.flatnonzero(np.any(seen, axis=(1, 2)))
+        keypoints = np.concatenate([xy, seen], axis=2)[frames].astype(np.float32)
+        return cls(times_s, tuple(points), frames, keypoints, image_size_px)

@@ -9,9 +9,10 @@ import numpy as np
 from gaitplug.context import Context
 from gaitplug.errors import InputError
 from gaitplug.landmarks import LANDMARKS
-from gaitplug.markers import anatomy, labels, movement
+from gaitplug.markers import anatomy, flat, labels, movement
 from gaitplug.markers.body import Body
 from gaitplug.markers.frame import LabFrame, infer_frame
+from gaitplug.markers.keypoints import Keypoints
 from gaitplug.markers.marker_map import IGNORE, MarkerMap, marker_map_of
 from gaitplug.markers.people import Labelled, choose_person, person_name, split_people
 from gaitplug.options import PERSON
@@ -30,13 +31,14 @@ def lab_trial(
     unit: str,
     file: Path,
     context: Context,
-) -> tuple[Trial, LabFrame]:
+) -> tuple[Trial, LabFrame | None]:
     """A trial from (frames, 3) points under the file's labels, and the transform that was applied to them.
 
     `unit` is what the file states, if anything. Labels may repeat. Gaps are NaN or (0, 0, 0); none is filled.
+    Points that never change their depth give an image trial, and no transform.
     A source that calls this declares `MARKER_MAP` among its options.
     """
-    seen = _seen(points.items() if isinstance(points, Mapping) else points)
+    seen = _seen(_with_depth(list(points.items() if isinstance(points, Mapping) else points)))
     if not seen:
         raise InputError(file, "holds no labelled marker that is ever seen", "Label it and export it again.")
     marker_map = marker_map_of(context)
@@ -46,7 +48,29 @@ def lab_trial(
     markers, repeat_notes = _real_markers(people[prefix], marker_map, prefix)
     if not markers:
         raise InputError(file, "has no marker left to read", "Check the labels and the marker map.")
-    chosen, label_notes = _landmarks(markers, marker_map, prefix)
+    given, map_notes = _mapped(markers, marker_map, prefix)
+    whose: Json = {
+        "label_prefix": prefix,
+        "people": [person_name(other) for other in people],
+        "person": list(people).index(prefix),
+    }
+    measured = {label: point for label, point in markers.items() if not labels.is_predicted(label)} or markers
+    if (plane := flat.plane_of(measured)) is not None:
+        chosen = labels.assign(measured, given)
+        keypoints = Keypoints(
+            times_s, {landmark: markers[label] for landmark, label in chosen.items()}, chosen
+        )
+        alone = context.without(PERSON) if len(people) > 1 else context
+        trial = flat.flat_trial(name, keypoints, plane, unit=unit, file=file, context=alone)
+        history = (*_people_notes(whose), *repeat_notes, *map_notes, *trial.history)
+        details = {
+            **trial.details,
+            "marker_set": labels.marker_set(measured, chosen),
+            "clusters": {},
+            **whose,
+        }
+        return trial.replace(history=history, details=details), None
+    chosen, label_notes = _landmarks(markers, given)
     named = _named(markers, chosen)
     clusters = labels.clusters(label for label in named if label not in LANDMARKS)
     frame, frame_notes = infer_frame(Body(named, clusters), unit, file)
@@ -55,7 +79,7 @@ def lab_trial(
     static = movement.is_static(body, duration_s)
     if len(people) == 1 and person and not static:  # a patient stands alone for the static
         raise InputError(file, f"has no person {person}", "It holds one person: leave out --person.")
-    details: Json = {
+    details = {
         "marker_set": labels.marker_set(markers, chosen),
         "file_unit": frame.unit,
         "up_axis": frame.file_axis(np.array([0.0, 0.0, 1.0])),
@@ -63,13 +87,18 @@ def lab_trial(
         "rotation": frame.rotation.tolist(),
         "scale": frame.scale,
         "clusters": clusters,
-        "label_prefix": prefix,
-        "people": [person_name(other) for other in people],
-        "person": list(people).index(prefix),
+        **whose,
     }
-    history = (*_fact_notes(details, len(chosen)), *frame_notes, *repeat_notes, *label_notes)
+    history = (*_fact_notes(details, len(chosen)), *frame_notes, *repeat_notes, *map_notes, *label_notes)
     trial = Trial(name, times_s, points_m, labels=chosen, is_static=static, history=history, details=details)
     return trial, frame
+
+
+def _with_depth(points: Labelled) -> Labelled:
+    """Some 2D programs leave the third column blank."""
+    if any(np.isfinite(point[:, 2]).any() for _, point in points):
+        return points
+    return [(label, np.column_stack([point[:, :2], np.zeros(len(point))])) for label, point in points]
 
 
 def _seen(points: Iterable[tuple[str, Array]]) -> Labelled:
@@ -105,15 +134,17 @@ def _real_markers(
     return markers, [Note("left_out", text)] if repeated else []
 
 
-def _landmarks(
+def _mapped(
     markers: dict[str, Array], marker_map: MarkerMap, prefix: str
 ) -> tuple[dict[str, str], list[Note]]:
     given = {landmark: label for label in markers if (landmark := marker_map.landmark(label, prefix))}
-    notes = []
-    if absent := sorted(set(marker_map.markers.values()) - {IGNORE, *given}):
-        notes.append(
-            Note("left_out", f"The marker map's labels for {', '.join(absent)} are not in this file.")
-        )
+    absent = ", ".join(sorted(set(marker_map.markers.values()) - {IGNORE, *given}))
+    text = f"The marker map's labels for {absent} are not in this file."
+    return given, [Note("left_out", text)] if absent else []
+
+
+def _landmarks(markers: dict[str, Array], given: dict[str, str]) -> tuple[dict[str, str], list[Note]]:
+    notes: list[Note] = []
     chosen = labels.assign(markers, given)
     body = Body(_named(markers, chosen), {})
     for in_order in (anatomy.with_feet_in_order, anatomy.with_legs_in_order):
@@ -143,14 +174,15 @@ def _named(markers: dict[str, Array], chosen: dict[str, str]) -> dict[str, Array
 
 
 def _fact_notes(details: Json, landmarks: int) -> list[Note]:
-    texts = [f"The marker set is {details['marker_set']}, with {landmarks} known landmarks."]
-    if len(details["people"]) > 1:
-        count, person = len(details["people"]), details["person"]
-        texts.append(f"The file holds {count} people; person {person} was read (see --person).")
-    if details["travel"] == "none":
-        texts.append("The person stands still, so this is a static trial.")
-    elif details["travel"] == "in place":
-        texts.append("The person moves in place, as on a treadmill.")
-    else:
-        texts.append(f"The direction of travel in the file's axes is {details['travel']}.")
-    return [Note("inferred", text) for text in texts]
+    marker_set = f"The marker set is {details['marker_set']}, with {landmarks} known landmarks."
+    travel = {
+        "none": "The person stands still, so this is a static trial.",
+        "in place": "The person moves in place, as on a treadmill.",
+    }.get(details["travel"], f"The direction of travel in the file's axes is {details['travel']}.")
+    return [Note("inferred", marker_set), *_people_notes(details), Note("inferred", travel)]
+
+
+def _people_notes(details: Json) -> list[Note]:
+    count, person = len(details["people"]), details["person"]
+    text = f"The file holds {count} people; person {person} was read (see --person)."
+    return [Note("inferred", text)] if count > 1 else []

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -40,12 +41,18 @@ def spelling(label: str) -> Spelling:
         if (match := pattern.fullmatch(compact))
     ]
     known = (reading for reading in readings if reading[1] in _PAIRED_STEMS or _segment(reading[1]))
-    return next(known, readings[0] if readings and compact[0] in "lr" else (None, compact))
+    spelt_out = ((side, synonyms.INITIALS[stem]) for side, stem in readings if stem in synonyms.INITIALS)
+    return next(chain(known, spelt_out), readings[0] if readings and compact[0] in "lr" else (None, compact))
 
 
 def is_known(label: str) -> bool:
     side, stem = spelling(label)
     return label in LANDMARKS or stem in (_PAIRED_STEMS if side else _MIDLINE_STEMS)
+
+
+def is_predicted(label: str) -> bool:
+    """Whether a network made this marker up from keypoints, as OpenCap's and Pose2Sim's do."""
+    return label.endswith("_study")
 
 
 def assign(points: Mapping[str, Array], given: Mapping[str, str]) -> dict[str, str]:

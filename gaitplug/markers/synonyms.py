@@ -66,6 +66,14 @@ PAIRED = {
     ),
 }
 
+# Lateral or medial by its initial, as in `LLKNE`. These are tried last, since `KneeL` is the left knee.
+INITIALS = {
+    stem: joint + aspect
+    for joint in _words(f"{_KNEE} {_ANKLE}")
+    for aspect in ("lat", "med")
+    for stem in (aspect[0] + joint, joint + aspect[0])
+}
+
 # Where a set has the first label, its second label means this part. The Davis protocol's "thigh" is the
 # trochanter, and Codamotion's toe marker is on the fifth metatarsal.
 DIALECTS = (("bar1", "thigh", "trochanter"), ("bar1", "knee2", "fibular_head"), ("sacwand", "toe", "mt5"))

@@ -78,10 +78,11 @@ class VideoSource(PoseSource):
         return self._sighting(path, _hash(path), context).poses
 
     def read(self, path: Path, name: str, context: Context) -> Trial:
-        from gaitplug.keypoints import follow
+        from gaitplug.keypoints import follow, upright
 
         sha256 = _hash(path)
         sighting = self._sighting(path, sha256, context)
+        upright.check_picture(sighting.poses, path)
         trial = follow(sighting.poses, name, path, context)
         details = {
             **trial.details,

@@ -49,7 +49,7 @@ def read_trial(path: Path, name: str, context: Context) -> Trial:
         raise InputError(path, "holds no markers, and no joint angles that are known", remedy)
     kinetics, kinetic_notes = read_kinetics(outputs, is_plug_in_gait)
     events, event_notes = read_events(contents, people)
-    leg_m = Body(trial.points, trial.details["clusters"]).leg_length if trial.points else np.nan
+    leg_m = Body(trial.points, trial.details["clusters"]).leg_length if "scale" in trial.details else np.nan
     subject, subject_notes = read_subject(contents.parameters, person, not people, leg_m)
     analysis = read_analysis(contents.parameters, people)
     analog, flat, analog_notes = read_analog(contents, marker_map.channels)
@@ -72,6 +72,8 @@ def _with_markers(
 ) -> Trial:
     unit = contents.parameters.text("POINT", "UNITS")
     trial, frame = lab_trial(name, contents.times_s, markers, unit=unit, file=path, context=context)
+    if frame is None:  # 2D points cannot be placed on a plate
+        return trial
     plates, notes = read_plates(contents, frame, entry.invalid_plates)
     return trial.replace(plates=plates, history=(*trial.history, *notes))
 

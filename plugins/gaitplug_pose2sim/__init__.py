@@ -22,9 +22,9 @@ class Pose2Sim(PoseSource):
         return bool(project.triangulated(path) or project.cameras(path))
 
     def only_by_name(self, path: Path) -> bool:
-        from gaitplug.formats import opensim
+        from gaitplug_pose2sim import project
 
-        return opensim.is_twin(path)
+        return project.is_twin(path)
 
     def trials(self, path: Path, context: Context) -> list[str]:
         from gaitplug_pose2sim import project
@@ -45,6 +45,7 @@ class Sports2D(PoseSource):
     name = "sports2d"
     summary = "2D keypoints and angles from Sports2D's pixel, metre and angle files"
     rank = 24
+    options = (MARKER_MAP,)
 
     def recognises(self, path: Path) -> bool:
         if not _could_be_ours(path):

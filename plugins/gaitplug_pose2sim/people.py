@@ -7,8 +7,8 @@ from pathlib import Path
 from gaitplug import InputError, Trial, signals
 from gaitplug.context import Context
 from gaitplug.formats.trc import read_trc
+from gaitplug.markers.keypoints import Keypoints
 from gaitplug.options import FPS, PERSON
-from gaitplug_pose2sim.keypoints import Keypoints
 
 LAG_S = 0.25
 MIN_SWING = 0.15  # leg lengths in that time; less is jitter or a shift of weight
@@ -47,7 +47,7 @@ def choose(files: Sequence[Path], context: Context) -> Choice:
 
 def alone(context: Context) -> Context:
     """For reading the one person's file."""
-    return dataclasses.replace(context, values={k: v for k, v in context.values.items() if k != PERSON.name})
+    return context.without(PERSON)
 
 
 def retimed(trial: Trial, context: Context) -> Trial:

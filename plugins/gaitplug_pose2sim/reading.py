@@ -5,24 +5,26 @@ import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
-from gaitplug import InputError, OptionError, Trial
+from gaitplug import InputError, OptionError, Trial, files
 from gaitplug.context import Context
-from gaitplug.formats import opensim, tables
+from gaitplug.formats import opensim
 from gaitplug.formats.trc import read_trc
+from gaitplug.markers import frozen
+from gaitplug.markers.keypoints import Keypoints
 from gaitplug.options import HEIGHT
-from gaitplug_pose2sim import frozen, people, sports2d
-from gaitplug_pose2sim.keypoints import Keypoints
+from gaitplug_pose2sim import people
 from gaitplug_pose2sim.project import CONFIG, Camera, Stage
 
 
 def read_triangulated(name: str, stages: Sequence[Stage], context: Context) -> Trial:
     choice = people.choose([stage.trc for stage in stages], context)
     stage = stages[choice.number]
+    trial = opensim.read_trial(name, stage.trc, stage.filtered_mot or stage.mot, people.alone(context))
+    if stage.filtered_mot:  # saved corrections outlive a filtering of the angles
+        trial = trial.replace(sha256=files.sha256_of(*filter(None, (stage.trc, stage.mot))))
+    if trial.space == "image":  # Sports2D's, under another name
+        return people.retimed(choice.noted_in(trial.replace(source="sports2d")), context)
     keypoints, filtered = _least_processed(stage)
-    if sports2d.is_flat(keypoints):  # Sports2D's, under another name
-        trial = sports2d.image_trial(name, stage.trc, people.alone(context)).replace(source="sports2d")
-        return people.retimed(choice.noted_in(trial), context)
-    trial = opensim.read_trial(name, stage.trc, stage.mot, people.alone(context))
     trial = frozen.blanked(trial, frozen.find(keypoints, filtered))
     trial = trial.replace(details={**trial.details, "filtered": stage.filtered, "stage": stage.trc.name})
     trial = _with_height(trial, stage.trc.resolve().parent.parent, choice.number, context)
@@ -51,9 +53,7 @@ def _with_height(trial: Trial, folder: Path, person: int, context: Context) -> T
         return trial
     for config in (place / CONFIG for place in (folder, *folder.parents[:2])):
         try:
-            stated = tomllib.loads(tables.read_text(config, errors="replace"))["project"][
-                "participant_height"
-            ]
+            stated = tomllib.loads(files.read_text(config))["project"]["participant_height"]
         except (InputError, tomllib.TOMLDecodeError, KeyError, TypeError):
             continue
         try:

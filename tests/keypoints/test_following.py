@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from gaitplug import InputError
 from gaitplug.context import Context
 from gaitplug.host import Host
-from gaitplug.keypoints import Poses, follow
+from gaitplug.keypoints import Poses, follow, upright
 from gaitplug.testing import Camera
 from tests.keypoints.scenes import LEG, NAMES, array_of, columns, filmed, followed, placed, poses_of, still
 
@@ -168,6 +168,7 @@ def test_nonsense_gives_a_trial_or_a_refusal_and_never_invents_a_point(seed, fra
     except InputError as error:
         assert "nobody" in error.cause
         return
+    keypoints = upright.turned(poses, upright.quarter_turns(poses)).keypoints  # one random pose may lie flat
     for index, body in enumerate(result):
         given_points = set(map(tuple, keypoints[frame == index].reshape(-1, 3).tolist()))
         assert set(map(tuple, body[np.isfinite(body[:, 0])].tolist())) <= given_points

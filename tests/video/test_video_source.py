@@ -103,3 +103,17 @@ def test_a_backend_may_not_skip_frames(source, path):
     source.backend.bodies = lambda frames, context: ([] for _ in itertools.islice(frames, 5))
     with pytest.raises(ValueError, match="each frame"):
         source.poses(path, context())
+
+
+@pytest.mark.parametrize(
+    ("turn", "cause"), [(1j, "on their side"), (-1, "upside down"), (-1j, "on their side")]
+)
+def test_a_picture_that_is_not_upright_is_refused(path, turn, cause):
+    class Turned(Marcher):
+        def bodies(self, frames, context):
+            for bodies in map(np.array, super().bodies(frames, context)):
+                xy = (bodies[..., :2] @ [1, 1j] - (320 + 180j)) * turn / 2 + (320 + 180j)
+                yield np.dstack([xy.real, xy.imag, bodies[..., 2]])
+
+    with pytest.raises(InputError, match=f"shows people {cause}"):
+        VideoSource(Turned()).read(path, "walk", context())

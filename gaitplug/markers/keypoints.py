@@ -1,4 +1,4 @@
-"""A TRC of keypoints, in any unit and axes, before it is a trial."""
+"""A file's keypoints, in any unit and axes, before it is a trial."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -24,7 +24,7 @@ class Keypoints:
         seen = {
             label: np.where(point[:, :2].any(axis=1, keepdims=True), point, np.nan)
             for label, point in trc.markers
-            if not label.endswith("_study")
+            if not labels.is_predicted(label)
         }
         named = labels.assign(seen, {})
         return cls(trc.times_s, {landmark: seen[label] for landmark, label in named.items()}, named)

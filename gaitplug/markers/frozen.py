@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gaitplug import Trial, signals
+from gaitplug import signals
 from gaitplug.landmarks import side_of
-from gaitplug.trial import Array, Mask, Signal, Span
-from gaitplug_pose2sim.keypoints import Keypoints
+from gaitplug.markers.keypoints import Keypoints
+from gaitplug.trial import Array, Mask, Signal, Span, Trial
 
 REASON = "the leg was not seen"
 MIN_FROZEN_S = 0.1
