@@ -15,9 +15,11 @@ CUTOFF_HZ = {"lab": 12.0, "image": 6.0}
 NO_NOISE_M = 3e-6  # at 100 Hz; raw markers have 15e-6 or more, and filtered ones under 2e-6
 MIN_RATE_HZ = 10.0
 MAX_FRAMES = 2_000_000  # over two hours at 250 Hz
+MAX_EMPTY_FRAMES = (20_000, 5)  # in all, and more for each frame that exists; they fill memory too
 
 
 def condition(trial: Trial, lowpass_hz: float | None = None) -> Trial:
+    trial = _longest_stretch(trial)
     if len(trial.times_s) < 4:
         return trial
     grid_s = _even_times_s(trial)
@@ -43,6 +45,25 @@ def crop(trial: Trial, start_s: float | None, end_s: float | None) -> Trial:
             f"has no frames between --start and --end: {trial.name} runs from {first_s:.2f} to {last_s:.2f} s"
         )
         raise InputError(trial.file or trial.name, cause, "Give seconds on the recording's own clock.")
+    text = f"Only {times_s[0]:.2f} to {times_s[-1]:.2f} s were analysed, as asked."
+    return _within(trial, frames).noting("left_out", text)
+
+
+def _longest_stretch(trial: Trial) -> Trial:
+    in_all, each = MAX_EMPTY_FRAMES
+    stretches = signals.stretches(trial.times_s, in_all + each * len(trial.times_s))
+    if len(stretches) == 1:
+        return trial
+    trial = _within(trial, max(stretches, key=lambda frames: frames.stop - frames.start))
+    text = (
+        f"The frames lie so far apart that only {trial.times_s[0]:.2f} to {trial.times_s[-1]:.2f} s were "
+        "analysed. Choose another stretch with --start and --end."
+    )
+    return trial.noting("warning", text)
+
+
+def _within(trial: Trial, frames: slice) -> Trial:
+    times_s = trial.times_s[frames]
 
     def cut(series: Mapping[str, Array]) -> dict[str, Array]:
         return {name: values[frames] for name, values in series.items()}
@@ -56,7 +77,7 @@ def crop(trial: Trial, start_s: float | None, end_s: float | None) -> Trial:
         events=tuple(
             event for event in trial.events if times_s[0] - 1e-6 <= event.time_s <= times_s[-1] + 1e-6
         ),
-    ).noting("left_out", f"Only {times_s[0]:.2f} to {times_s[-1]:.2f} s were analysed, as asked.")
+    )
 
 
 def _even_times_s(trial: Trial) -> Array:
