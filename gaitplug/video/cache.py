@@ -13,7 +13,7 @@ from gaitplug.keypoints import Poses
 from gaitplug.trial import Note
 from gaitplug.video.machine import cache_folder
 
-VERSION = 2  # of the stored format, and of the decoding that led to it
+VERSION = 3  # of the stored format, and of the decoding that led to it
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Frames with their presentation times, decoded ahead on a thread of their own."""
 
+import functools
 import heapq
 import math
 from collections import deque
@@ -15,7 +16,7 @@ from av.video.stream import VideoStream
 
 from gaitplug.errors import InputError
 from gaitplug.trial import Array, Note
-from gaitplug.video import container
+from gaitplug.video import container, hdr
 from gaitplug.video.frame import Frame, Orientation, Pixels
 from gaitplug.video.machine import cores
 
@@ -124,11 +125,11 @@ class Video:
                         break
                     latest = frame
                     while len(found) < len(wanted_s) and frame.time_s > wanted_s[len(found)] - slack_s:
-                        found[wanted_s[len(found)]] = kept(Frame(*frame))
+                        found[wanted_s[len(found)]] = kept(self._frame(frame))
                     if len(found) == len(wanted_s):
                         return found
             if latest:
-                return dict.fromkeys(wanted_s, kept(Frame(*latest))) | found
+                return dict.fromkeys(wanted_s, kept(self._frame(latest))) | found
         raise self._undecodable()
 
     def _frames(self, shortest_s: float) -> Generator[Frame, None, None]:
@@ -140,11 +141,20 @@ class Video:
                 self._repeated += frame.time_s <= latest_s
                 if frame.time_s > max(latest_s, kept_s + shortest_s):
                     kept_s = frame.time_s
-                    yield Frame(*frame)
+                    yield self._frame(frame)
                 latest_s = max(latest_s, frame.time_s)
         self._unreadable = max(0, self.frame_count - decoded)
         if self._unreadable > MAX_UNREADABLE_SHARE * self.frame_count:
             raise self._undecodable()
+
+    def _frame(self, decoded: _Decoded) -> Frame:
+        return Frame(*decoded, self._bright if hdr.is_hdr(decoded.picture) else 0.0)
+
+    @functools.cached_property
+    def _bright(self) -> float:
+        """From the first frame, so that nothing flickers and a frame looks the same however it is reached."""
+        with closing(self._decoded(None)) as frames:
+            return next((hdr.bright_signal(frame.picture) for frame in frames), 0.0)
 
     def _decoded(self, start_s: float | None, only_s: Array | None = None) -> Generator[_Decoded, None, None]:
         with container.opened(self.path) as (file, stream):

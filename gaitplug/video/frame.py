@@ -1,4 +1,4 @@
-"""A decoded frame as a player shows it: upright, with square pixels.
+"""A decoded frame as a player shows it: upright, with square pixels, and in the colours of ordinary video.
 
 Positions are continuous: (0, 0) is the top left corner of the top left pixel. A crop is sampled straight
 from the decoder's planes, so its cost hardly depends on the size of the frame.
@@ -15,6 +15,7 @@ from av.video.plane import VideoPlane
 from av.video.reformatter import Colorspace, VideoReformatter
 
 from gaitplug.trial import Array
+from gaitplug.video import hdr
 from gaitplug.video.sampling import Pixels as Pixels
 from gaitplug.video.sampling import Plane
 
@@ -71,15 +72,24 @@ class Orientation:
 
 
 class Frame:
-    def __init__(self, picture: av.VideoFrame, time_s: float, orientation: Orientation) -> None:
+    """`bright` is the clip's `hdr.bright_signal`, which only HDR needs."""
+
+    def __init__(
+        self, picture: av.VideoFrame, time_s: float, orientation: Orientation, bright: float = 0.0
+    ) -> None:
         self.time_s = time_s
         self.size_px = orientation.size_px
         self._to_stored = orientation.to_stored
-        self._matrix = MATRICES.get(picture.colorspace, Colorspace.ITU601)
+        self._tones = None
+        if hdr.is_hdr(picture):
+            self._tones = hdr.tone_map(picture.color_trc, picture.color_primaries, bright)
+            self._matrix = Colorspace.ITU709 if picture.colorspace == hdr.BT709 else Colorspace.BT2020
+        else:
+            self._matrix = MATRICES.get(picture.colorspace, Colorspace.ITU601)
         full = picture.color_range == FULL_RANGE or picture.format.name.startswith("yuvj")
         self._range = FULL_RANGE if full else LIMITED_RANGE
         if picture.format.name == "yuv420p10le":
-            picture = _eight_bit(picture)
+            picture = _eight_bit(picture, rounded=self._tones is not None)
         elif picture.format.name not in PLANAR_FORMATS:
             picture = self._converted(picture, "yuv420p", self._range)
         self._picture = picture
@@ -100,7 +110,7 @@ class Frame:
         turn = self._to_stored[:2, :2]
         sideways = turn[0, 0] == 0
         stored_px = size_px[::-1] if sideways else size_px
-        stored = self._converted(self._picture, "rgb24", FULL_RANGE, stored_px).to_ndarray()
+        stored = self._rgb(self._picture, stored_px)
         across, down = np.sign(turn.sum(axis=1)).astype(int)
         flipped = stored[::down, ::across]
         return np.ascontiguousarray(flipped.swapaxes(0, 1) if sideways else flipped, np.uint8)
@@ -119,13 +129,18 @@ class Frame:
         to_chroma = self._to_plane(chroma[0], window, size_px) * (2, 2, 1)
         planes += [coarse(plane, to_chroma, half) for plane in chroma]
         packed = np.concatenate([plane.ravel() for plane in planes]).reshape(-1, 2 * half[0])
-        converted = self._converted(av.VideoFrame.from_ndarray(packed, "yuv420p"), "rgb24", FULL_RANGE)
-        return np.ascontiguousarray(converted.to_ndarray()[:height, :width], np.uint8)
+        return np.ascontiguousarray(self._rgb(av.VideoFrame.from_ndarray(packed, "yuv420p"))[:height, :width])
 
     def brightness(self, window: Window, size_px: tuple[int, int]) -> Pixels:
         """Like a smooth crop, but (height, width) of the stream's own luma, and cheaper."""
         luma = self._planes[0]
-        return luma.smooth(self._to_plane(luma, window, size_px), size_px)
+        cut = luma.smooth(self._to_plane(luma, window, size_px), size_px)
+        return self._tones.luma(cut, full_range=self._range == FULL_RANGE) if self._tones else cut
+
+    def _rgb(self, picture: av.VideoFrame, size_px: tuple[int, ...] = ()) -> Pixels:
+        """HDR is tone-mapped last, when there are fewest pixels."""
+        pixels = np.asarray(self._converted(picture, "rgb24", FULL_RANGE, size_px).to_ndarray(), np.uint8)
+        return self._tones.rgb(pixels) if self._tones else pixels
 
     def _to_plane(self, plane: Plane, window: Window, size_px: tuple[int, int]) -> Array:
         return np.diag(plane.size_px) @ self._to_stored[:2] @ window.matrix(size_px)
@@ -146,6 +161,7 @@ class Frame:
             dst_colorspace=self._matrix,
             src_color_range=self._range,
             dst_color_range=colour_range,
+            interpolation=hdr.EXACT if self._tones else None,
             threads=1,
         )
 
@@ -155,10 +171,12 @@ def _rows(plane: VideoPlane) -> Pixels:
     return np.frombuffer(memoryview(plane), np.uint8).reshape(-1, plane.line_size)
 
 
-def _eight_bit(picture: av.VideoFrame) -> av.VideoFrame:
+def _eight_bit(picture: av.VideoFrame, *, rounded: bool) -> av.VideoFrame:
     """Phones' 10-bit video. FFmpeg's converter would dither it, which takes over twice as long."""
     shallow = av.VideoFrame(picture.width, picture.height, "yuv420p")
     for deep, plane in zip(picture.planes, shallow.planes, strict=True):
         values = _rows(deep).view("<u2")[:, : deep.width]
+        if rounded:
+            values = values.clip(max=1021) + 2
         np.right_shift(values, 2, out=_rows(plane)[:, : plane.width], casting="unsafe")
     return shallow
