@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gaitplug.errors import InputError
-from gaitplug.formats.tables import header_key, read_text
+from gaitplug.files import read_text
+from gaitplug.formats.tables import header_key
 from gaitplug.trial import Note
 from gaitplug_c3d.remarks import condition_in, mishaps_in
 
@@ -29,7 +30,7 @@ class NexusEntry:
 def read_entry(c3d: Path) -> NexusEntry:
     """An empty one if the trial has none. A damaged one costs only a warning."""
     try:
-        fields = _fields(read_text(path, errors="replace")) if (path := _beside(c3d)) else {}
+        fields = _fields(read_text(path)) if (path := _beside(c3d)) else {}
     except (InputError, OSError):
         fields = None
     if fields is None:
