@@ -20,7 +20,7 @@ import numpy as np
 
 from benchmarks.agreement import table
 from benchmarks.datasets import DATA
-from gaitplug.files import sha256_of
+from gaitplug.system.files import sha256_of
 from gaitplug_batch.tables import NAMES
 
 Person = tuple[Path | None, Sequence[Path]]  # a static and walks

@@ -20,7 +20,8 @@ import gaitplug
 from benchmarks import koa
 from benchmarks.datasets import DATA, SCRATCH, unpacked
 from gaitplug.context import Context
-from gaitplug.session import Input, Session
+from gaitplug.inputs.reading import Input
+from gaitplug.session import Session
 from gaitplug.testing import Camera, project
 from gaitplug_normative import building, features, gps, storage, walks
 from gaitplug_normative.reference import ADULT_HEIGHT_M, Reference

@@ -23,8 +23,8 @@ from click.testing import CliRunner
 
 from benchmarks.agreement import table
 from benchmarks.damage_files import OUR_OWN, PUBLIC, Format
-from gaitplug import isolation
 from gaitplug.cli import main
+from gaitplug.system import isolation
 from gaitplug_blazepose import weights
 
 CASES, VIDEO_SHARE = 50, 0.1

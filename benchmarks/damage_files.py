@@ -12,7 +12,8 @@ import numpy as np
 
 import gaitplug
 from benchmarks.datasets import DATA
-from gaitplug import Trial, corrections
+from gaitplug import Trial
+from gaitplug.inputs import corrections_file
 from gaitplug.testing import Camera, project, puppet, synthetic_walk
 
 Writer = Callable[[Path], None]
@@ -67,7 +68,7 @@ def companions(folder: Path) -> None:
     ):
         (folder / name).write_bytes((resources.files(package) / shipped).read_bytes())
     event = {"side": "left", "kind": "foot_off", "time_s": 0.95}
-    corrections.save(gaitplug.load(folder / "walk.c3d"), {"added_events": [event]})
+    corrections_file.save(gaitplug.load(folder / "walk.c3d"), {"added_events": [event]})
 
 
 def results(folder: Path) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 import platformdirs
 from filelock import FileLock
 
-from gaitplug.files import staged
+from gaitplug.system.files import staged
 
 DATA = Path(os.environ.get("GAITPLUG_DATA", Path(__file__).parents[2] / "shared" / "data"))
 SCRATCH = platformdirs.user_cache_path("gaitplug-benchmarks")

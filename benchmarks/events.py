@@ -13,7 +13,7 @@ import gaitplug
 from benchmarks.agreement import agreement, table
 from benchmarks.datasets import DATA, unpacked
 from gaitplug import body
-from gaitplug.conditioning import condition
+from gaitplug.pipeline.preprocessing import preprocess
 from gaitplug.trial import EVENT_KINDS, Event, Trial
 from gaitplug_events import angles, keypoints, kinematic, markers, plates
 from gaitplug_events.cues import Cue
@@ -46,7 +46,7 @@ def plate_cases() -> list[Case]:
     for row in csv.DictReader((DATA / "c3d/plate_events.csv").read_text().splitlines()):
         truths[row["file"]].append(Event(float(row["time_s"]), row["side"], row["kind"]))
     return [
-        Case(_lab(file), condition(gaitplug.load(DATA / "c3d" / file)), truth)
+        Case(_lab(file), preprocess(gaitplug.load(DATA / "c3d" / file)), truth)
         for file, truth in truths.items()
     ]
 
@@ -63,7 +63,7 @@ def _lab(file: str) -> str:
 def other_plate_cases() -> Iterator[Case]:
     for pattern in OTHER_LABS:
         for path in sorted((DATA / "c3d").glob(f"{pattern}.c3d")):
-            trial = condition(gaitplug.load(path))
+            trial = preprocess(gaitplug.load(path))
             yield Case(pattern, trial, plates.detect(trial, trial.replace(events=())).events[:24])
 
 
@@ -77,7 +77,7 @@ def labelled_cases(view: str) -> list[Case]:
     for name, labels in frames.items():
         fps = 30 if view == "Front" and int(name[1:3]) <= 7 else 60
         truth = [Event(frame / fps, "right", kind) for frame, kind in labels]
-        cases.append(Case(name[:3], condition(gaitplug.load(folder, trial=name, fps=fps)), truth))
+        cases.append(Case(name[:3], preprocess(gaitplug.load(folder, trial=name, fps=fps)), truth))
     return cases
 
 

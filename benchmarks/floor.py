@@ -13,11 +13,12 @@ import numpy as np
 
 import gaitplug
 from benchmarks.datasets import DATA
-from gaitplug import cycles, pipeline
-from gaitplug.conditioning import condition
+from gaitplug import pipeline
 from gaitplug.context import Context
 from gaitplug.floor import Floor
-from gaitplug.spatiotemporal import Footprints
+from gaitplug.pipeline import cycles
+from gaitplug.pipeline.preprocessing import preprocess
+from gaitplug.pipeline.spatiotemporal import Footprints
 from gaitplug.testing import Camera, project
 from gaitplug.trial import Array, Json, Trial
 
@@ -78,8 +79,9 @@ def frontal_errors_cm(data: Path, scratch: Path) -> Array:
 def projected_errors_cm(walk: Trial, true: list[Json], camera: Camera, scratch: Path) -> Array:
     """With the lab's own strikes, so that only the placing is judged."""
     floor_under(walk, camera).write(scratch / "floor.json")
-    filmed = condition(project(walk, camera, noise_px=NOISE_PX))
-    _, footfalls = pipeline.Stages(Context.create(floor=scratch / "floor.json")).footfalls(filmed)
+    filmed = preprocess(project(walk, camera, noise_px=NOISE_PX))
+    context = Context.create(floor=scratch / "floor.json")
+    _, footfalls = context.host.footfall_locators["floor"].locate(filmed, context)
     timeline = cycles.Timeline(filmed)
     steps = Footprints(timeline, footfalls).steps(cycles.cut(timeline)[0])
     return errors_cm([vars(step) for step in steps], true)

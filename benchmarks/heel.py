@@ -18,9 +18,9 @@ import gaitplug
 from benchmarks.datasets import DATA
 from gaitplug import body, heel_labels, pipeline, signals, view
 from gaitplug.context import Context
-from gaitplug.formats.tables import Row, read_table
 from gaitplug.heel_labels import CROP_PX, View
 from gaitplug.landmarks import Side
+from gaitplug.tables.reading import Row, read_table
 from gaitplug.trial import Array, Trial
 from gaitplug.video.frame import Frame
 from gaitplug_heel import evaluation, footprints, sightings

@@ -14,9 +14,9 @@ import numpy as np
 import gaitplug
 from benchmarks.agreement import table
 from benchmarks.datasets import DATA
-from gaitplug.conditioning import condition
 from gaitplug.context import Context
 from gaitplug.landmarks import SIDES, SIGNED_ANGLES
+from gaitplug.pipeline.preprocessing import preprocess
 from gaitplug.trial import Signal, Trial
 from gaitplug_segments import Segments
 
@@ -52,7 +52,7 @@ def errors(data: Path = DATA) -> list[Error]:
         if walk.is_static or not walk.angles:
             continue
         truth = _with_vicons_angles(walk, path)
-        for name, given in _conditions(condition(walk), _static_of(path)).items():
+        for name, given in _conditions(preprocess(walk), _static_of(path)).items():
             ours = Segments().measure(given, context)
             rows += [row for angle in SIGNED_ANGLES if (row := _error(path.stem, name, angle, ours, truth))]
     return rows
@@ -108,7 +108,7 @@ def departures(data: Path = DATA) -> list[Error]:
     """How far the angles of a full CAST set, with its static, move when markers are taken away."""
     context, rows = Context.create(), []
     for path in sorted((data / "c3d/schreiber2019").glob("*_C4_*.c3d")):
-        walk = condition(gaitplug.load(path))
+        walk = preprocess(gaitplug.load(path))
         static = gaitplug.load(path.with_name(f"{path.stem.split('_')[0]}_ST.c3d"))
         if "left_knee_medial" not in walk.points:
             continue

@@ -23,8 +23,8 @@ import gaitplug
 from benchmarks import batch, damage, video_speed
 from benchmarks.agreement import table
 from benchmarks.datasets import DATA
-from gaitplug import loading
 from gaitplug.context import Context
+from gaitplug.inputs import loading
 from gaitplug.landmarks import SIDES
 from gaitplug.testing import synthetic_tug, synthetic_walk
 from gaitplug.trial import Analog, Plate, Subject, Trial

@@ -11,7 +11,7 @@ from benchmarks import datasets, tug_clips
 from benchmarks.agreement import table
 from benchmarks.floor import errors_cm, floor_under
 from gaitplug import Trial
-from gaitplug.files import staged
+from gaitplug.system.files import staged
 from gaitplug.testing import Camera, project, synthetic_tug
 from gaitplug.testing.puppet import film
 from gaitplug.trial import Array, Json

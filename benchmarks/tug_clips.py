@@ -4,7 +4,7 @@ from pathlib import Path
 
 import av
 
-from gaitplug.files import staged
+from gaitplug.system.files import staged
 
 CLIP = "video/tug_side.mp4"
 # Model-labelled from every third frame before any tuning: the trunk leaves the backrest; upright; the trunk

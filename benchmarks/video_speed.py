@@ -21,10 +21,10 @@ import numpy as np
 
 from benchmarks.agreement import table
 from benchmarks.datasets import DATA, SCRATCH
-from gaitplug.files import staged
+from gaitplug.system.files import staged
+from gaitplug.system.machine import cores
 from gaitplug.video import cache
 from gaitplug.video.decoding import Video
-from gaitplug.video.machine import cores
 from gaitplug_blazepose import LANDMARKS, weights
 
 CLIPS = ("panning_stiff_knee.mp4", "two_way_dark_trousers.mp4", "tug_side.mp4")

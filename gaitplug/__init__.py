@@ -4,13 +4,13 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gaitplug.comparison import compare
     from gaitplug.errors import InputError, OptionError
     from gaitplug.exporting import export
-    from gaitplug.hookspecs import hookimpl
-    from gaitplug.loading import load, load_all
-    from gaitplug.result import Result
+    from gaitplug.host.hookspecs import hookimpl
+    from gaitplug.inputs.loading import load, load_all
     from gaitplug.session import analyze
+    from gaitplug.session.result import Result
+    from gaitplug.session.visits import compare
     from gaitplug.trial import Event, Signal, Trial
 
 __all__ = [
@@ -27,7 +27,7 @@ __all__ = [
     "load",
     "load_all",
 ]
-_HOMES = ("errors", "hookspecs", "trial", "loading", "result", "session", "comparison", "exporting")
+_HOMES = ("errors", "host.hookspecs", "trial", "inputs.loading", "session", "exporting")
 
 
 def __getattr__(name: str) -> object:

@@ -8,10 +8,24 @@ import numpy as np
 
 from gaitplug.landmarks import Side
 from gaitplug.trial import Array, Signal, Span, Subject, Trial
+from gaitplug.trial.details import SourceKind
+
+__all__ = [
+    "GIVEN_CYCLES",
+    "Analysis",
+    "Curve",
+    "Cycle",
+    "Footfall",
+    "Label",
+    "Limb",
+    "Measure",
+    "Step",
+    "TrialAnalysis",
+    "VisitError",
+]
 
 Limb = Literal["near", "far"]
 Label = Literal["typical", "atypical"]
-SourceKind = Literal["markers", "markerless", "video"]  # markerless is 3D, from several cameras
 GIVEN_CYCLES = "given cycles"  # the protocol, when the user gives the boundaries
 
 
@@ -54,13 +68,13 @@ class Cycle:
 
 @dataclass(frozen=True, eq=False)
 class TrialAnalysis:
-    trial: Trial  # conditioned, with its angles, events and phases
-    cycles: tuple[Cycle, ...]
-    left_out: tuple[Span, ...]  # cycles that were not used, each named by the reason
-    steps: tuple[Step, ...]
-    footfalls: tuple[Footfall, ...]
-    providers: Mapping[str, str]  # stage -> provider
-    not_measured: Mapping[str, str]  # what -> why
+    trial: Trial  # preprocessed, with its angles, events and phases
+    cycles: tuple[Cycle, ...] = ()
+    left_out: tuple[Span, ...] = ()  # cycles that were not used, each named by the reason
+    steps: tuple[Step, ...] = ()
+    footfalls: tuple[Footfall, ...] = ()
+    providers: Mapping[str, str] = field(default_factory=dict)  # stage -> provider
+    not_measured: Mapping[str, str] = field(default_factory=dict)  # what -> why
 
 
 @dataclass(frozen=True, eq=False)

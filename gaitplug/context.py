@@ -9,6 +9,8 @@ from gaitplug.errors import OptionError
 from gaitplug.host import Host
 from gaitplug.options import Option, T
 
+__all__ = ["Context", "Progress", "silent"]
+
 # `with progress("Finding poses", total) as advance:` then `advance(1)` for each piece of work.
 Progress = Callable[[str, int | None], AbstractContextManager[Callable[[int], None]]]
 
@@ -40,9 +42,14 @@ class Context:
         """The user's value, or None if they gave none."""
         return cast("T | None", self.values.get(option.name))
 
-    def without(self, option: Option[Any]) -> Self:
-        """As if the user had not given this option."""
-        return replace(self, values={name: v for name, v in self.values.items() if name != option.name})
+    def with_values(self, values: Mapping[str, Any]) -> Self:
+        """With these options, already parsed, in place of any that the user gave."""
+        return replace(self, values={**self.values, **values})
+
+    def without(self, *options: Option[Any]) -> Self:
+        """As if the user had not given these options."""
+        names = {option.name for option in options}
+        return replace(self, values={name: v for name, v in self.values.items() if name not in names})
 
     def all(self, option: Option[T]) -> tuple[T, ...]:
         """The values of a repeatable option."""

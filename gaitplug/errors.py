@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+__all__ = ["PROGRAM_FAULT", "InputError", "OptionError", "ProgramError"]
+
 PROGRAM_FAULT = "gaitplug or one of its plugins met a fault of its own"
 
 

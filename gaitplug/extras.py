@@ -8,6 +8,8 @@ from types import ModuleType
 
 from gaitplug.errors import InputError
 
+__all__ = ["MissingExtra", "remedy", "require"]
+
 
 class MissingExtra(InputError, ImportError):
     """The command line prints it like any `InputError`; Python code can catch `ImportError`."""

@@ -6,6 +6,7 @@ positions are right-handed seen from above: where the user's axes are not, their
 
 import json
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -15,10 +16,12 @@ from numpy.typing import ArrayLike
 
 from gaitplug import signals
 from gaitplug.errors import InputError
-from gaitplug.files import read_text
-from gaitplug.formats.tables import parse_number
 from gaitplug.options import Option
+from gaitplug.system.files import read_text
+from gaitplug.tables.reading import parse_number
 from gaitplug.trial import Array, Json
+
+__all__ = ["FLOOR", "Floor"]
 
 FLOOR = Option("floor", Path, "File of floor marks, for step length and width from a fixed camera.")
 VERSION = 1
@@ -134,7 +137,7 @@ class Floor:
         distances_m = signals.length(offsets - shares[..., None] * edges).min(axis=-1)
         return np.where((signals.cross_2d(edges, offsets) >= 0).all(axis=-1), 0.0, distances_m)
 
-    def check_frame(self, size_px: tuple[int, int]) -> None:
+    def check_frame(self, size_px: Sequence[int]) -> None:
         """Refuse marks that were made for frames of another size than this."""
         frame = f"{size_px[0]} x {size_px[1]}"
         remedy = "Read the marks' pixels off an upright, full-size frame of this recording."

@@ -15,11 +15,27 @@ from PIL import Image
 from gaitplug import body, signals
 from gaitplug.errors import InputError
 from gaitplug.floor import Floor
-from gaitplug.formats.tables import Row, read_table, write_table
 from gaitplug.landmarks import Side
+from gaitplug.tables.reading import Row, read_table
+from gaitplug.tables.writing import write_table
 from gaitplug.trial import Array, Trial
 from gaitplug.video.decoding import Video
 from gaitplug.video.frame import Frame, Pixels, Window
+
+__all__ = [
+    "CROP_PX",
+    "TABLE",
+    "VIEWS",
+    "Label",
+    "View",
+    "add_label",
+    "append",
+    "cut",
+    "foot_window",
+    "read_crop",
+    "read_labels",
+    "video_of",
+]
 
 View = Literal["side", "front"]  # the heel's rearmost point on the floor, or its outermost
 VIEWS: tuple[View, View] = ("side", "front")
@@ -45,9 +61,9 @@ class Label:
 
 def video_of(trial: Trial) -> Video:
     """The trial's video, on the trial's clock."""
-    if not (trial.details.get("video") and trial.file):
+    if not (trial.details.video and trial.file):
         raise InputError(trial.file or trial.name, "has no pictures of the feet", "Give the video itself.")
-    return Video(trial.file, clock_scale=trial.details.get("clock_scale", 1.0))
+    return Video(trial.file, clock_scale=trial.details.clock_scale)
 
 
 def foot_window(trial: Trial, side: Side, time_s: float) -> Window | None:

@@ -2,6 +2,18 @@
 
 from typing import Literal
 
+__all__ = [
+    "LANDMARKS",
+    "MIDLINE",
+    "PAIRED",
+    "SIDES",
+    "SIGNED_ANGLES",
+    "Side",
+    "mirrored",
+    "opposite",
+    "side_of",
+]
+
 Side = Literal["left", "right"]
 SIDES: tuple[Side, Side] = ("left", "right")
 

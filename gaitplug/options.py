@@ -10,6 +10,30 @@ from typing import Any, Generic, TypeVar
 
 from gaitplug.errors import OptionError
 
+__all__ = [
+    "AGE",
+    "ANGLES",
+    "ANONYMISE",
+    "CONDITION",
+    "CYCLES",
+    "END",
+    "EVENTS",
+    "FPS",
+    "HEIGHT",
+    "LOWPASS",
+    "MASS",
+    "OVERLAY",
+    "PDF",
+    "PERSON",
+    "PROTOCOL",
+    "RECORD",
+    "SOURCE",
+    "START",
+    "STATIC",
+    "TRIAL",
+    "Option",
+]
+
 T = TypeVar("T", str, int, float, bool, Path)
 _WITH_MONTH_NAMES = ("%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y")
 

@@ -13,6 +13,27 @@ from numpy.typing import NDArray
 if TYPE_CHECKING:
     from gaitplug.trial import Array, Mask
 
+__all__ = [
+    "at",
+    "between",
+    "bridged",
+    "butterworth",
+    "cross_2d",
+    "dot",
+    "length",
+    "lowpass",
+    "mean_of_seen",
+    "median",
+    "median_of_whole",
+    "moving_mean",
+    "runs",
+    "seen",
+    "sizes",
+    "unit",
+    "velocity",
+    "where_seen",
+]
+
 HIGHEST_CUTOFF_SHARE = 0.45  # of the frame rate
 
 

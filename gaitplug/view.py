@@ -3,9 +3,11 @@
 import numpy as np
 
 from gaitplug import body, signals
+from gaitplug.body.cache import cached
 from gaitplug.landmarks import SIDES, Side
-from gaitplug.remembering import per_points
 from gaitplug.trial import Array, Mask, Trial
+
+__all__ = ["FRONTAL_FROM_DEG", "SIDE_VIEW_WITHIN_DEG", "from_side", "off_side_deg", "yaw_deg"]
 
 # Apparent widths from the front, in leg lengths: the medians of nine adults' OpenPose walks.
 FRONTAL_WIDTHS = {"shoulder": 0.46, "hip": 0.27}
@@ -16,7 +18,7 @@ SIDE_VIEW_WITHIN_DEG = 35.0
 FRONTAL_FROM_DEG = 62.0
 
 
-@per_points
+@cached
 def yaw_deg(trial: Trial) -> Array:
     """Where the body faces, per frame: 0 to the right of the picture, 90 at the camera, 180 to the left."""
     leg = body.leg_length(trial)
@@ -45,7 +47,7 @@ def _perspective(trial: Trial, breadth: Array, profile: Array, leg: Array) -> Ar
     usable = (np.abs(profile) == 1) & np.isfinite(breadth + x)
     if usable.sum() < 3 or np.ptp(x[usable]) == 0:
         return np.zeros(len(x))
-    size_px = trial.details.get("image_size_px")
+    size_px = trial.details.image_size_px
     offset = x - (size_px[0] if size_px else x.min() + x.max()) / 2
     slope = np.polyfit(offset[usable], breadth[usable], 1)[0]
     return np.asarray(np.clip(slope, -1 / (NEAREST_CAMERA * signals.median(leg)), 0) * offset)

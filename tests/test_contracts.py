@@ -9,12 +9,12 @@ import pytest
 
 from benchmarks.floor import floor_under
 from gaitplug import InputError, export
-from gaitplug.conditioning import condition
 from gaitplug.context import Context
 from gaitplug.extras import MissingExtra
 from gaitplug.formats.trc import Trc, write_trc
 from gaitplug.host import Host
 from gaitplug.landmarks import SIDES
+from gaitplug.pipeline.preprocessing import preprocess
 from gaitplug.testing import Camera, contracts, project, synthetic_tug
 from gaitplug.testing.contracts import scenes
 from gaitplug.testing.contracts.index import analysis_of
@@ -141,7 +141,7 @@ class OnFloor(contracts.FootfallLocatorContract):
 
 class UpAndGo(contracts.TaskProtocolContract):
     def examples(self):
-        return {"3D": condition(synthetic_tug()), "2D": condition(project(synthetic_tug(), Camera(90, 4)))}
+        return {"3D": preprocess(synthetic_tug()), "2D": preprocess(project(synthetic_tug(), Camera(90, 4)))}
 
 
 class UpAndGoIndex(contracts.IndexContract):

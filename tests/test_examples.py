@@ -10,9 +10,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from gaitplug import hookspecs
 from gaitplug.context import Context
-from gaitplug.host import Host
+from gaitplug.host import Host, hookspecs
 from gaitplug.session import Session
 from gaitplug.testing import Camera, Limp, project, synthetic_walk
 from gaitplug.testing.contracts.video import write_video

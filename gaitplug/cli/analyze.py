@@ -6,11 +6,13 @@ import click
 
 from gaitplug.cli import support
 from gaitplug.options import ANONYMISE
-from gaitplug.pictures import overlay_files
 from gaitplug.report import parameters, pdf
-from gaitplug.result import Result
 from gaitplug.session import Session
+from gaitplug.session.result import Result
 from gaitplug.trial import Json
+from gaitplug.video import overlay_files
+
+__all__ = ["finish", "folder_for"]
 
 
 @support.flags()

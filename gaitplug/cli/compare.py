@@ -4,8 +4,8 @@ from pathlib import Path
 import click
 
 from gaitplug.cli import support
-from gaitplug.comparison import compare
 from gaitplug.report import over_time
+from gaitplug.session.visits import compare
 
 
 @click.command("compare")

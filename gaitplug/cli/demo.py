@@ -2,10 +2,10 @@ from pathlib import Path
 
 import click
 
-from gaitplug import files
 from gaitplug.cli import analyze, support
 from gaitplug.options import ANONYMISE
 from gaitplug.session import Session
+from gaitplug.system import files
 from gaitplug.trial import Subject, Trial
 
 SPEEDS_MPS = (1.12, 1.18, 1.15)

@@ -29,12 +29,12 @@ from gaitplug.options import OVERLAY, PDF
 )
 def command(inputs: Sequence[Path], to: str, output: Path, **options: Any) -> None:
     """Hand one person's trials on to other tools."""
-    job = Export(support.create_context(options), to)
-    written = job.write(inputs, output)
+    job = Export(inputs, support.create_context(options), to)
+    written = job.write(output)
     support.print_aliases(job.anonymiser.key if job.anonymiser else {})
-    for failure in job.failures:
+    for failure in job.log.failures:
         click.echo(f"Left out {failure}", err=True)
-    for warning in job.warnings:
+    for warning in job.log.warnings:
         click.echo(f"Warning: {warning}", err=True)
     for item in written:
         for remark in item.remarks:

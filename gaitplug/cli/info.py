@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from gaitplug import loading
 from gaitplug.cli import support
 from gaitplug.context import Context
 from gaitplug.errors import InputError
+from gaitplug.inputs import loading
 from gaitplug.landmarks import LANDMARKS
 from gaitplug.options import ANONYMISE, OVERLAY, PDF, RECORD
 from gaitplug.providers import Stage
@@ -65,7 +65,7 @@ def _rows(trial: Trial, context: Context) -> list[tuple[str, str]]:
         ("Analog", ", ".join(trial.analog.channels) if trial.analog else ""),
         *(
             (f"Person {p['number']}", f"from {p['start_s']:.1f} to {p['end_s']:.1f} s")
-            for p in trial.details.get("people", ())
+            for p in trial.details.people
             if isinstance(p, dict)
         ),
         *((note.kind.replace("_", " ").capitalize(), note.text) for note in trial.history),

@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gaitplug import files
 from gaitplug.context import Context, silent
 from gaitplug.host import Host
 from gaitplug.options import Option
+from gaitplug.system import files
 
 if TYPE_CHECKING:
     import rich.progress
+
+__all__ = ["PATH", "create_context", "flags", "new_folder", "print_rows"]
 
 # Paths are checked by the loader, so that a missing file exits with 1 and does not stop the others.
 PATH = click.Path(path_type=Path, readable=False)

@@ -1,7 +1,6 @@
 """From a folder tree to entries. Folders name the subject and visit; the files are checked against that."""
 
 import contextlib
-import dataclasses
 import re
 from collections import Counter
 from collections.abc import Container, Mapping, Sequence
@@ -10,18 +9,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from gaitplug import files, loading
 from gaitplug.cohort import people
 from gaitplug.cohort.people import Seen
 from gaitplug.cohort.store import Store, companions, fingerprint
 from gaitplug.cohort.workers import Lost, Workers, starting
 from gaitplug.context import Context
 from gaitplug.errors import InputError, OptionError
-from gaitplug.formats.tables import header_key
-from gaitplug.isolation import WorkerLostError
-from gaitplug.loading import Recording
-from gaitplug.manifest import Entry, read_manifest
+from gaitplug.inputs import loading
+from gaitplug.inputs.loading import Recording
+from gaitplug.inputs.manifest import Entry, read_manifest
 from gaitplug.options import CONDITION, HEIGHT, TRIAL
+from gaitplug.system import files
+from gaitplug.system.isolation import WorkerLostError
+from gaitplug.tables.reading import header_key
 
 LAYOUT = "subject/visit"
 _STATICS = re.compile(r"stati(c|cs|k|que)|standing", re.IGNORECASE)  # as a folder's name
@@ -194,11 +194,8 @@ def _survey_all(
     paths: Sequence[Path], context: Context, workers: Workers, store: Store | None
 ) -> dict[Path, list[Seen]]:
     seen = {}
-    stated = dataclasses.replace(
-        context, values={k: v for k, v in context.values.items() if k != HEIGHT.name}
-    )
     with context.progress("Reading", len(paths)) as advance:
-        results = workers.map(partial(_survey, store), companions(paths).items(), stated)
+        results = workers.map(partial(_survey, store), companions(paths).items(), context.without(HEIGHT))
         for path, found in zip(paths, results, strict=True):
             seen[path] = [Seen(path, fault=str(found))] if isinstance(found, WorkerLostError) else found
             advance(1)

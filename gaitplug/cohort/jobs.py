@@ -6,15 +6,17 @@ from functools import partial
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from gaitplug import conditions
 from gaitplug.cohort import people
 from gaitplug.cohort.workers import Lost, Workers, finished_with_files, lost_error, starting
 from gaitplug.context import Context
 from gaitplug.errors import InputError, OptionError, ProgramError
-from gaitplug.isolation import WorkerLostError
-from gaitplug.manifest import Entry, Visit, visits
+from gaitplug.inputs import conditions
+from gaitplug.inputs.log import Log
+from gaitplug.inputs.manifest import Entry, Visit, visits
+from gaitplug.inputs.reading import Loaded, walks_of
 from gaitplug.options import CONDITION
 from gaitplug.session import Session
+from gaitplug.system.isolation import WorkerLostError
 from gaitplug.trial import Trial
 
 R = TypeVar("R")
@@ -68,39 +70,29 @@ def each_own(
             yield visit, lost_error(visit.label, result) if isinstance(result, WorkerLostError) else result
 
 
-def lost_a_worker(session: Session) -> bool:
-    """Whether a file was left out of this visit for hanging or crashing, which may not happen again."""
-    return isinstance(session, _WatchedSession) and bool(session.lost)
+def _starting(lost: Lost, file: Path | None) -> None:
+    if file:
+        starting(file, lost)
+    else:
+        finished_with_files()
 
 
-class _WatchedSession(Session):
-    def __init__(self, context: Context, lost: Lost) -> None:
-        super().__init__(context)
-        self.lost = lost
-
-    def starting(self, file: Path | None) -> None:
-        if file:
-            starting(file, self.lost)
-        else:
-            finished_with_files()
-
-    def with_conditions(self, trials: Sequence[Trial]) -> list[Trial]:
-        """Not everyone in a cohort walked under every condition."""
-        self._check_one_person(trials)
-        return conditions.assign(
-            trials, [rule for rule in self.context.all(CONDITION) if _fits(rule, trials)]
-        )
-
-    def _check_one_person(self, trials: Sequence[Trial]) -> None:
-        entries = ((trial, self.entry_of(trial)) for trial in trials)
-        seen = [people.Seen(e.file, t.name, *people.stated(t)) for t, e in entries if e and e.presumed]
-        if reason := people.difference(seen):
-            raise people.SeveralPeople(seen[0].path.parent, f"its recordings {reason}", people.REMEDY)
+def _walks_of(loaded: Sequence[Loaded], context: Context, log: Log) -> dict[Loaded, Trial]:
+    """A folder may turn out to be several people's, and not everyone walked under every condition."""
+    seen = [
+        people.Seen(o.entry.file, o.trial.name, *people.stated(o.trial))
+        for o in loaded
+        if o.entry and o.entry.presumed
+    ]
+    if reason := people.difference(seen):
+        raise people.SeveralPeople(seen[0].path.parent, f"its recordings {reason}", people.REMEDY)
+    rules = tuple(rule for rule in context.all(CONDITION) if _fits(rule, loaded))
+    return walks_of(loaded, context.with_values({CONDITION.name: rules}), log)
 
 
-def _fits(rule: str, trials: Sequence[Trial]) -> bool:
+def _fits(rule: str, loaded: Sequence[Loaded]) -> bool:
     try:
-        conditions.assign(trials, [rule])
+        conditions.assign({one: one.trial for one in loaded}, [rule])
     except OptionError:
         return False
     return True
@@ -110,7 +102,9 @@ def _visit(item: tuple[Callable[[Session, Visit], R], Visit], context: Context, 
     job, visit = item
     known = {str(entry.file): entry.fault for entry in visit.entries if entry.fault}
     try:
-        return job(_WatchedSession(visit.within(context), known | lost), visit)
+        return job(
+            Session(visit.within(context), Log(starting=partial(_starting, known | lost)), _walks_of), visit
+        )
     except InputError as error:
         return error
     except OptionError as error:
@@ -123,8 +117,8 @@ def _visit(item: tuple[Callable[[Session, Visit], R], Visit], context: Context, 
 
 def _trials(job: Callable[[Trial, Context], R], session: Session, visit: Visit) -> list[Outcome[R]]:
     done = session.each(job, visit.entries)
-    outcomes = [Outcome(session.entry_of(trial) or visit.entries[0], result) for trial, result in done]
-    return outcomes + [Outcome(_blamed(visit, error), error) for error in session.failures]
+    outcomes = [Outcome(one.entry or visit.entries[0], result) for one, result in done.items()]
+    return outcomes + [Outcome(_blamed(visit, error), error) for error in session.log.failures]
 
 
 def _blamed(visit: Visit, error: InputError) -> Entry:

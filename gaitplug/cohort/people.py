@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from gaitplug.errors import InputError
-from gaitplug.pooling import several_people
+from gaitplug.inputs.subjects import several_people
 from gaitplug.trial import Subject, Trial
 
 REMEDY = "To say who is who, give each person a folder, or use a manifest."

@@ -11,9 +11,10 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from gaitplug import corrections, files
 from gaitplug.context import Context
+from gaitplug.inputs import corrections_file
 from gaitplug.record import SCHEMA
+from gaitplug.system import files
 
 VERSION = 1
 MAX_HASHED_COMPANION_BYTES = 50_000_000  # a larger one is a video that was filmed beside the recording
@@ -65,7 +66,7 @@ def companions(paths: Iterable[Path]) -> Mapping[Path, tuple[Path, ...]]:
         names = listing(path.parent)
         spans = [[bisect.bisect_left(names, path.stem + mark) for mark in pair] for pair in ("./", "_`")]
         alike = (path.with_name(name) for first, end in spans for name in names[first:end])
-        others = {corrections.path_for(path), *(file for file in alike if file.suffix != path.suffix)}
+        others = {corrections_file.path_for(path), *(file for file in alike if file.suffix != path.suffix)}
         found[path] = tuple(sorted(filter(os.path.isfile, others)))
     return found
 

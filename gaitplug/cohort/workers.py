@@ -11,9 +11,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from gaitplug import extras, isolation
+from gaitplug import extras
 from gaitplug.context import Context
 from gaitplug.errors import InputError
+from gaitplug.system import isolation
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -26,6 +27,10 @@ CONNECT_S = 10
 FIRST_WORKER_S = 600  # a queueing system may take a while to start one
 
 _present: list[str | None] = [None]  # in a worker: the file being worked on
+
+
+class CostAWorker(InputError):
+    """A file was left out for hanging or crashing its worker, which may not happen again."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +76,7 @@ def finished_with_files() -> None:
 
 
 def lost_error(file: str, cause: object) -> InputError:
-    return InputError(
+    return CostAWorker(
         file, f"its analysis {cause}", "Export it again, or try it alone with `gaitplug analyze`."
     )
 

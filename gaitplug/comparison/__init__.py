@@ -2,7 +2,5 @@
 
 from gaitplug.comparison.columns import Column
 from gaitplug.comparison.lining_up import line_up
-from gaitplug.comparison.saved import Comparison
-from gaitplug.comparison.visits import compare
 
-__all__ = ["Column", "Comparison", "compare", "line_up"]
+__all__ = ["Column", "line_up"]

@@ -8,14 +8,15 @@ from typing import Self
 
 import numpy as np
 
-from gaitplug.analysis import GIVEN_CYCLES, Measure, SourceKind
+from gaitplug.analysis import GIVEN_CYCLES, Measure
 from gaitplug.comparison import measured_with, visit_errors
-from gaitplug.cycles import POINTS
 from gaitplug.host import Host
 from gaitplug.landmarks import SIDES
-from gaitplug.outcomes import OUTCOMES as OUTCOME_LABELS
-from gaitplug.spatiotemporal import PARAMETERS
+from gaitplug.pipeline.curves import POINTS
+from gaitplug.pipeline.outcomes import OUTCOMES as OUTCOME_LABELS
+from gaitplug.pipeline.spatiotemporal import PARAMETERS
 from gaitplug.trial import Array, Json
+from gaitplug.trial.details import SourceKind
 
 CURVES, SPATIOTEMPORAL, OUTCOMES, INDICES = "curves", "spatiotemporal", "outcomes", "indices"
 YARDSTICKS = ("reference", "calibration")  # the keys in an index's data that name what it is measured against
@@ -91,7 +92,7 @@ class Column:
             label or condition_name(pool["condition"]),
             None if pool["condition"] is None else str(pool["condition"]),
             samples,
-            frozenset(kind for trial in trials for kind in measured_with.kinds(trial)),
+            frozenset(kind for trial in trials for kind in measured_with.kinds(trial, host)),
             facts,
             frozenset((f"{t['sha256']} {t['name']}", float(t["start_s"])) for t in trials if t["sha256"]),
             len(trials),

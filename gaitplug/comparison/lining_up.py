@@ -3,11 +3,11 @@
 import dataclasses
 from collections.abc import Sequence
 
-from gaitplug import outcomes
 from gaitplug.comparison import judging, visit_errors
 from gaitplug.comparison.columns import CURVES, INDICES, OUTCOMES, SPATIOTEMPORAL, Column, Item
+from gaitplug.pipeline import outcomes
+from gaitplug.pipeline.spatiotemporal import PARAMETERS
 from gaitplug.record import plain
-from gaitplug.spatiotemporal import PARAMETERS
 from gaitplug.trial import Array, Json
 
 GROUPS = (CURVES, SPATIOTEMPORAL, OUTCOMES, INDICES)

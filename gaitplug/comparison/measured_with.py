@@ -3,23 +3,22 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from gaitplug.analysis import SourceKind
 from gaitplug.body import MARKERLESS_SETS
-from gaitplug.trial import Json
+from gaitplug.host import Host
+from gaitplug.trial import Details, Json
+from gaitplug.trial.details import SourceKind
 
-MARKERLESS_SOURCES = ("opencap", "pose2sim")
 
-
-def kinds(trial: Json) -> tuple[SourceKind, ...]:
+def kinds(trial: Json, host: Host) -> tuple[SourceKind, ...]:
     """The kinds of source that a trial may be from."""
-    marker_set = trial["details"].get("marker_set")
-    if system := trial["details"].get("system"):  # as its source states it
-        return (system,)
+    details, source = Details(trial["details"]), host.sources.by_name.get(trial["source"])
     if trial["space"] == "image":
         return ("video",)
-    if trial["source"] in MARKERLESS_SOURCES or marker_set in MARKERLESS_SETS:
+    if system := details.system or (source and source.system):
+        return (system,)
+    if details.marker_set in MARKERLESS_SETS:
         return ("markerless",)
-    return ("markers",) if marker_set else ("markers", "markerless")  # angles alone do not say
+    return ("markers",) if details.marker_set else ("markers", "markerless")  # angles alone do not say
 
 
 def facts(data: Json, pool: Json, trials: Sequence[Json]) -> dict[str, str]:

@@ -8,7 +8,8 @@ kind of source to another. docs/compare.md says what each study measured.
 import math
 from collections.abc import Iterable, Mapping
 
-from gaitplug.analysis import SourceKind, VisitError
+from gaitplug.analysis import VisitError
+from gaitplug.trial.details import SourceKind
 
 Errors = Mapping[SourceKind, VisitError]
 

@@ -3,12 +3,4 @@
 from gaitplug.exporting.formats import distinct, labelled_points, lacks_3d, number_frames
 from gaitplug.exporting.job import Export, Written, export
 
-__all__ = [
-    "Export",
-    "Written",
-    "distinct",
-    "export",
-    "labelled_points",
-    "lacks_3d",
-    "number_frames",
-]
+__all__ = ["Export", "Written", "distinct", "export", "labelled_points", "lacks_3d", "number_frames"]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from gaitplug.conditioning import MAX_FRAMES
 from gaitplug.errors import InputError
+from gaitplug.pipeline.preprocessing import MAX_FRAMES
 from gaitplug.trial import Array, Trial
 
 

@@ -2,23 +2,24 @@
 
 import contextlib
 import filecmp
+import os
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from gaitplug import files, loading, privacy
+from gaitplug import privacy
 from gaitplug.context import Context
 from gaitplug.errors import InputError, OptionError
-from gaitplug.exporting.formats import distinct
 from gaitplug.exporting.measuring import measured
 from gaitplug.exporting.placing import ELSEWHERE, Inputs, file_names, move_folder
-from gaitplug.intake import Input, Intake, as_list, guarded
-from gaitplug.loading import AnyPath
-from gaitplug.manifest import Entry
+from gaitplug.inputs import loading, reading
+from gaitplug.inputs.loading import AnyPath
+from gaitplug.inputs.log import Log, guarded
+from gaitplug.inputs.reading import Input
 from gaitplug.options import ANONYMISE
-from gaitplug.session import Session
+from gaitplug.system import files
 from gaitplug.trial import Trial
 
 _OTHER_FORMAT = "Choose another format: --to trial takes any recording."
@@ -36,58 +37,58 @@ def export(inputs: Input | Iterable[Input], to: str, output: AnyPath, **options:
     The options are the command line's. Raises `InputError` if nothing can be written, and warns of each input
     that is left out otherwise.
     """
-    job = Export(Context.create(**options), to)
-    written = job.write(inputs, Path(output))
-    for failure in job.failures:
+    job = Export(inputs, Context.create(**options), to)
+    written = job.write(Path(output))
+    for failure in job.log.failures:
         warnings.warn(f"Left out {failure}", stacklevel=2)
     return [item.path for item in written]
 
 
-class Export(Intake):
-    def __init__(self, context: Context, to: str) -> None:
-        super().__init__(context)
-        self.exporter = context.host.exporters[to]
-        self._measures = self.exporter.measured
-        self.anonymiser: privacy.Anonymiser | None = None
+class Export:
+    """Writes one person's trials in one format. Inputs that cannot be written are listed in its `log`."""
 
-    def write(self, inputs: Input | Iterable[Input], output: Path) -> list[Written]:
-        given = as_list(inputs)
-        trials = self._trials(given)
-        guard = Inputs(self._paths(given, trials))
-        if self.context[ANONYMISE]:
-            self.anonymiser = privacy.Anonymiser(trials, self.context)
-        placed, written = self._placed(trials, output), []
+    def __init__(self, inputs: Input | Iterable[Input], context: Context, to: str) -> None:
+        self.exporter, self.log = context.host.exporters[to], Log()
+        given, self.context = reading.listed(inputs, context)
+        loaded = reading.read_all(given, self.context, self.log)
+        walks = reading.walks_of(loaded, self.context, self.log)
+        self._trials = {self._joined(one.trial, walk): one.context for one, walk in walks.items()}
+        self._trials |= {one.trial: one.context for one in loaded if one not in walks}
+        self._inputs = Inputs(self._paths(given))
+        self.anonymiser = (
+            privacy.Anonymiser([*self._trials], self.context) if self.context[ANONYMISE] else None
+        )
+
+    def write(self, output: Path) -> list[Written]:
+        """Write to this file, or for several trials this folder."""
+        placed, written = self._placed([*self._trials], output), []
         if self.anonymiser:  # other exports may be running beside a named one
             for folder in {path.parent for _, path in placed}:
                 files.remove_leftovers(folder)
         with self.context.progress("Exporting", len(placed)) as advance:
             for trial, path in placed:
-                with self._setting_aside():
-                    written.append(Written(path, tuple(self._write(trial, path, guard))))
+                with self.log.setting_aside():
+                    written.append(Written(path, tuple(self._write(trial, path))))
                 advance(1)
         if not written:
-            raise self._all_failed("exported")
+            raise self.log.all_failed("exported")
         return written
 
-    def _trials(self, given: Sequence[Input]) -> list[Trial]:
-        """Every trial, under its own name. A walk has the static and condition that an analysis gives it."""
-        read = [trial for trial, _ in self._read(given)]
-        statics, moving = ([trial for trial in read if trial.is_static == kind] for kind in (True, False))
-        by_key = dict(zip(distinct(trial.name for trial in moving), moving, strict=True))
-        keyed = [trial.replace(name=key) for key, trial in by_key.items()]
-        walks = {walk.name: walk for walk in Session(self.context).walks(keyed + statics)} if keyed else {}
-        return [self._joined(trial, walks[key]) for key, trial in by_key.items()] + statics
-
     def _joined(self, trial: Trial, walk: Trial) -> Trial:
-        if self._measures:
+        """Under its own name, with the static and condition that an analysis gives it."""
+        if self.exporter.measured:
             return walk.replace(name=trial.name)
         # An analysis of the export takes the static in, so that is not done here as well.
         return trial.replace(static=walk.static, condition=walk.condition)
 
-    def _paths(self, given: Sequence[Input], trials: Sequence[Trial]) -> list[Path]:
-        named = [Path(item) for item in given if not isinstance(item, Trial | Entry)]
+    def _paths(self, given: Iterable[Input]) -> list[Path]:
+        named = [Path(item) for item in given if isinstance(item, str | os.PathLike)]
         options = [value for value in self.context.values.values() if isinstance(value, Path)]
-        return named + options + [t.file for trial in trials for t in (trial, trial.static) if t and t.file]
+        return (
+            named
+            + options
+            + [t.file for trial in self._trials for t in (trial, trial.static) if t and t.file]
+        )
 
     def _placed(self, trials: Sequence[Trial], output: Path) -> list[tuple[Trial, Path]]:
         suffix = self.exporter.suffix
@@ -104,9 +105,9 @@ class Export(Intake):
         paths = [output / name for name in file_names(stems, suffix)]
         return list(zip(trials, paths, strict=True))
 
-    def _write(self, trial: Trial, path: Path, guard: Inputs) -> list[str]:
+    def _write(self, trial: Trial, path: Path) -> list[str]:
         exporter, file = self.exporter, trial.file or trial.name
-        guard.refuse(path)
+        self._inputs.refuse(path)
         self._refuse_companion(trial, path)
         if exporter.suffix and path.is_dir():
             raise InputError(path, "is a folder", ELSEWHERE)
@@ -117,19 +118,19 @@ class Export(Intake):
             with files.staged(path.parent) as scratch:
                 remarks += exporter.write(trial, scratch / path.name, context) or []
                 if not exporter.suffix:
-                    move_folder(scratch / path.name, path, guard, exporter.owns)
+                    move_folder(scratch / path.name, path, self._inputs, exporter.owns)
         return remarks
 
     def _prepared(self, trial: Trial) -> tuple[Trial, Context, list[str]]:
         """What the exporter is given, and remarks for the user."""
-        anonymiser, file = self.anonymiser, trial.file
+        anonymiser, file, context = self.anonymiser, trial.file, self._trials[trial]
         trial = anonymiser.stripped(trial) if anonymiser else trial
-        trial, remarks = measured(trial, self.context) if self._measures else (trial, [])
+        trial, remarks = measured(trial, context) if self.exporter.measured else (trial, [])
         if anonymiser is None:
-            return trial, self.context, remarks
+            return trial, context, remarks
         if self.exporter.reads_file:
-            return anonymiser.exported(trial).replace(file=file), self.context, remarks
-        return anonymiser.exported(trial), privacy.without_record(self.context), remarks
+            return anonymiser.exported(trial).replace(file=file), context, remarks
+        return anonymiser.exported(trial), privacy.without_record(context), remarks
 
     def _refuse_companion(self, trial: Trial, path: Path) -> None:
         """A source may read more than it was given, such as the MOT beside OpenCap's TRC."""

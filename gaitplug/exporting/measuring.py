@@ -3,10 +3,11 @@
 import dataclasses
 
 from gaitplug import pipeline, signals
-from gaitplug.conditioning import MAX_GAP_S, condition
+from gaitplug.analysis import TrialAnalysis
 from gaitplug.context import Context
 from gaitplug.errors import InputError
 from gaitplug.options import ANGLES
+from gaitplug.pipeline.preprocessing import MAX_GAP_S
 from gaitplug.trial import Signal, Trial
 
 
@@ -19,20 +20,24 @@ def measured(trial: Trial, context: Context) -> tuple[Trial, list[str]]:
         except InputError as error:
             remarks.append(f"No events were added: {error.cause}.")
         else:
-            trial = _with_angles(trial, analysis.trial, analysis.providers.get("angles"))
-            return trial.replace(events=analysis.trial.events), _warnings(analysis.trial)
-    stages = pipeline.Stages(context)
+            return _with_angles(trial, analysis).replace(events=analysis.trial.events), _warnings(
+                analysis.trial
+            )
     try:
-        modelled = stages.angles(condition(trial))
+        analysis = pipeline.run(trial, context, until="angles")
     except InputError as error:
         if context[ANGLES]:
             raise
         return trial, [*remarks, f"No angles were added: {error.cause}."]
-    return _with_angles(trial, modelled, stages.providers.get("angles")), remarks + _warnings(modelled)
+    return _with_angles(trial, analysis), remarks + _warnings(analysis.trial)
 
 
-def _with_angles(trial: Trial, modelled: Trial, model: str | None) -> Trial:
-    if model in (None, "file"):  # the recording's own stay as they are, gaps and all
+def _with_angles(trial: Trial, analysis: TrialAnalysis) -> Trial:
+    modelled = analysis.trial
+    if analysis.providers.get("angles") in (
+        None,
+        "file",
+    ):  # the recording's own stay as they are, gaps and all
         return trial
 
     def on_own_clock(angle: Signal) -> Signal:

@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from gaitplug import files
 from gaitplug.errors import InputError
 from gaitplug.exporting.formats import distinct
-from gaitplug.loading import MAX_FOLDER_DEPTH
+from gaitplug.inputs.loading import MAX_FOLDER_DEPTH
+from gaitplug.system import files
 
 ELSEWHERE = "Choose another place with -o."
 FOLDER_ENDING = "_json"  # Pose2Sim finds its cameras by it

@@ -7,11 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from gaitplug import files
 from gaitplug.errors import InputError
-from gaitplug.formats import tables, timeseries
+from gaitplug.formats import timeseries
 from gaitplug.formats.timeseries import Header
-from gaitplug.trial import Array, Note
+from gaitplug.notes import Note
+from gaitplug.system import files
+from gaitplug.tables import reading
+from gaitplug.trial import Array
+
+__all__ = ["Mot", "parse_mot", "read_mot", "write_mot"]
 
 _REQUIRED = ("time",)
 
@@ -48,7 +52,7 @@ def parse_mot(text: str, file: Path) -> Mot:
     rows, notes = timeseries.read_rows(
         text, file, header, skip=header.line, width=len(header.names), stated=count
     )
-    time = [tables.header_key(name) for name in header.names].index("time")
+    time = [reading.header_key(name) for name in header.names].index("time")
     kept, repeat_notes = timeseries.advancing(rows[:, time], file)
     series = np.ascontiguousarray(rows[kept].T)
     columns: dict[str, Array] = {}

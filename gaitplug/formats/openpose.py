@@ -17,7 +17,9 @@ from gaitplug import signals
 from gaitplug.errors import InputError
 from gaitplug.keypoints import Poses
 from gaitplug.landmarks import SIDES
-from gaitplug.trial import Note
+from gaitplug.notes import Note
+
+__all__ = ["HALPE_26", "is_frame", "list_trials", "read_clip", "without_strays"]
 
 MAX_FRAMES = 1_000_000  # from a trial's first to its last: over an hour at 240 fps
 MAX_STRAY_FRAMES = 9  # too few for a stride at any rate that can be analysed

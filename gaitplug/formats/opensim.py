@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gaitplug import body, files, signals
+from gaitplug import body, signals
 from gaitplug.context import Context
 from gaitplug.errors import InputError
 from gaitplug.formats import mot as mot_format
@@ -21,6 +21,7 @@ from gaitplug.formats.trc import Trc, read_trc
 from gaitplug.landmarks import SIDES
 from gaitplug.markers import lab_trial
 from gaitplug.markers.body import typical
+from gaitplug.system import files
 from gaitplug.trial import FAILED_FIT, Array, Signal, Trial
 
 __all__ = [
@@ -81,13 +82,13 @@ def with_angles(trial: Trial, mot: Mot, file: Path, *, keep_misfit: bool = False
     if trial.space == "image":
         raise InputError(file, "its markers are 2D", "Give the markers alone.")
     columns, unit_notes = coordinates_deg(mot, file)
-    model = upright(columns, trial.details["up_axis"])
+    model = upright(columns, trial.details.up_axis)
     columns = {name: on_clock(values, mot.times_s, trial.times_s) for name, values in model.columns.items()}
     covered = np.isfinite(on_clock(mot.times_s, mot.times_s, trial.times_s))
     if covered.sum() < MIN_OVERLAP_SHARE * min(len(covered), np.ptp(mot.times_s) * trial.rate_hz + 1):
         raise InputError(file, "covers other times than the markers", "Run inverse kinematics again.")
     travel = (
-        body.forward(trial) @ np.array(trial.details["rotation"]) @ model.turn.T if len(covered) > 2 else None
+        body.forward(trial) @ np.array(trial.details.rotation) @ model.turn.T if len(covered) > 2 else None
     )
     angles, notes, _ = signed_angles(columns, trial.times_s, mot.zeros, travel)
     trial = trial.replace(

@@ -7,11 +7,13 @@ import numpy as np
 
 from gaitplug import signals
 from gaitplug.errors import InputError
-from gaitplug.formats import opensim_pelvis, tables
+from gaitplug.formats import opensim_pelvis
 from gaitplug.formats.mot import Mot
 from gaitplug.landmarks import SIDES
 from gaitplug.markers.body import typical
-from gaitplug.trial import Array, Note, Signal, Span
+from gaitplug.notes import Note
+from gaitplug.tables import reading
+from gaitplug.trial import Array, Signal, Span
 
 CONVENTION = "opensim"
 JOINTS = {
@@ -40,7 +42,7 @@ _CLEAR_FLEXION_DEG = 15.0
 
 
 def holds_coordinates(title: str, names: Iterable[str]) -> bool:
-    return tables.header_key(title) not in _OTHER_QUANTITIES and any(_key(name) in _BENDS for name in names)
+    return reading.header_key(title) not in _OTHER_QUANTITIES and any(_key(name) in _BENDS for name in names)
 
 
 def coordinates_deg(mot: Mot, file: Path) -> tuple[dict[str, Array], list[Note]]:
@@ -133,7 +135,7 @@ def _pelvis_deg(
 def _key(name: str) -> str:
     """States files spell `knee_angle_r` as `/jointset/knee_r/knee_angle_r/value`."""
     path = name.strip().casefold()
-    return tables.header_key(path.split("/")[-2] if path.endswith("/value") else path)
+    return reading.header_key(path.split("/")[-2] if path.endswith("/value") else path)
 
 
 def _in_radians(columns: Mapping[str, Array], in_degrees: bool | None) -> bool:

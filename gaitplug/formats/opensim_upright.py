@@ -8,7 +8,8 @@ import numpy as np
 from gaitplug.formats import opensim_pelvis
 from gaitplug.formats.opensim_coordinates import PELVIS, TRANSLATIONS
 from gaitplug.markers.frame import nearest_axis
-from gaitplug.trial import Array, Note
+from gaitplug.notes import Note
+from gaitplug.trial import Array
 
 UP = "+Y"
 MAX_LEAN_DEG = 60.0  # of a pelvis on legs that stand; sitting and deep squats stay within it

@@ -7,10 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from gaitplug import files
 from gaitplug.errors import InputError
-from gaitplug.formats import tables
-from gaitplug.trial import Array, Mask, Note
+from gaitplug.notes import Note
+from gaitplug.system import files
+from gaitplug.tables import reading
+from gaitplug.trial import Array, Mask
+
+__all__ = ["one_word"]
 
 HEAD_CHARACTERS = 1 << 17  # holds the names of several thousand columns
 MAX_CELLS = 100_000_000
@@ -36,14 +39,14 @@ def head_of(path: Path) -> str:
 
 
 def find_header(text: str, required: Sequence[str], file: Path) -> Header | None:
-    head = "\n".join(text[:HEAD_CHARACTERS].split("\n")[: tables.MAX_TITLE_ROWS])
+    head = "\n".join(text[:HEAD_CHARACTERS].split("\n")[: reading.MAX_TITLE_ROWS])
     for spaced in (False, True):
         lines = _tabbed(head) if spaced else head
         try:
-            delimiter, line, names = tables.find_header(file, lines, required)
+            delimiter, line, names = reading.find_header(file, lines, required)
         except InputError:
             continue
-        above = [cells for number, cells in tables.split_rows(file, lines, delimiter) if number < line]
+        above = [cells for number, cells in reading.split_rows(file, lines, delimiter) if number < line]
         return Header(_SPACES if spaced else delimiter, line, names, above)
     return None
 
@@ -133,7 +136,7 @@ def _any_rows(lines: list[str], file: Path, delimiter: str, skip: int, width: in
     text = "\n".join(lines)
     text, separator = (_tabbed(text), "\t") if delimiter == _SPACES else (text, delimiter)
     rows = []
-    for line, cells in tables.split_rows(file, text, separator):
+    for line, cells in reading.split_rows(file, text, separator):
         missing = width - len(cells)
         padded = delimiter != _SPACES and lines[line - 1].count(delimiter) >= width - 1
         whole_groups = delimiter != _SPACES and group and missing % group == 0
@@ -154,6 +157,6 @@ def _numbers(cells: list[str], file: Path, line: int) -> list[float]:
 def _number(cell: str, file: Path, line: int) -> float:
     try:
         # Programs built for Windows print NaN as `-nan(ind)` or `1.#QNAN`.
-        return np.nan if "nan(" in cell or ".#" in cell else tables.parse_number(cell)
+        return np.nan if "nan(" in cell or ".#" in cell else reading.parse_number(cell)
     except ValueError:
         raise InputError(file, f"line {line}: {cell[:40]!r} is not a number", _EXPORT_AGAIN) from None

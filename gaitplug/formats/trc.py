@@ -9,11 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
-from gaitplug import files
 from gaitplug.errors import InputError
-from gaitplug.formats import tables, timeseries
+from gaitplug.formats import timeseries
 from gaitplug.formats.timeseries import Header
-from gaitplug.trial import Array, Note
+from gaitplug.notes import Note
+from gaitplug.system import files
+from gaitplug.tables import reading
+from gaitplug.trial import Array
+
+__all__ = ["Trc", "marker_labels", "parse_trc", "read_trc", "write_trc"]
 
 _REQUIRED = ("Frame#", "Time")
 
@@ -84,7 +88,7 @@ def _labels(header: Header) -> list[str]:
 
 def _stated(header: Header) -> dict[str, str]:
     for names, values in zip(header.above, header.above[1:], strict=False):
-        if "datarate" in (keys := [tables.header_key(name) for name in names]):
+        if "datarate" in (keys := [reading.header_key(name) for name in names]):
             return dict(zip(keys, values, strict=False))
     return {}
 
@@ -92,7 +96,7 @@ def _stated(header: Header) -> dict[str, str]:
 def _axis_line(text: str, file: Path, header: Header) -> tuple[int, int]:
     """The number of the line `X1 Y1 Z1 ...`, or else of the header, and how many axes it names."""
     below = "\n".join(text[: 2 * timeseries.HEAD_CHARACTERS].split("\n")[header.line : header.line + 5])
-    line, cells = next(tables.split_rows(file, below, header.delimiter), (0, []))
+    line, cells = next(reading.split_rows(file, below, header.delimiter), (0, []))
     axes = " ".join(cells).split()
     return (header.line + line, len(axes)) if axes and axes[0][0] in "Xx" else (header.line, 0)
 
@@ -102,7 +106,7 @@ def _times_s(frames: Array, times_s: Array, stated_rate: str) -> tuple[Array, li
     if (np.diff(times_s) > 0).all() and np.isfinite(times_s).all():
         return times_s, []
     try:
-        rate_hz = tables.parse_number(stated_rate)
+        rate_hz = reading.parse_number(stated_rate)
     except ValueError:
         return times_s, []
     if not (1 <= rate_hz <= 10_000 and (np.diff(frames) > 0).all()):

@@ -12,7 +12,20 @@ and from three witnesses: the nearer foot is lower, arms swing against legs, and
 beyond which a stretch is in doubt. A mirrored recording gives exactly the mirrored result.
 """
 
-from gaitplug.keypoints.following import follow
+from gaitplug.keypoints.bodies import HIP, KNEE, Bodies, Rows
+from gaitplug.keypoints.following import Choice, ChoosesPerson, follow
 from gaitplug.keypoints.poses import Poses
+from gaitplug.keypoints.series import interpolated, running
 
-__all__ = ["Poses", "follow"]
+__all__ = [
+    "HIP",
+    "KNEE",
+    "Bodies",
+    "Choice",
+    "ChoosesPerson",
+    "Poses",
+    "Rows",
+    "follow",
+    "interpolated",
+    "running",
+]

@@ -2,28 +2,44 @@
 
 import dataclasses
 from pathlib import Path
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gaitplug.context import Context
 from gaitplug.errors import InputError
-from gaitplug.keypoints import seats
 from gaitplug.keypoints.bodies import NOWHERE, Bodies, Rows
 from gaitplug.keypoints.figure import Figure
 from gaitplug.keypoints.people import Person, find_people
 from gaitplug.keypoints.poses import Poses
 from gaitplug.keypoints.repairing import repair
 from gaitplug.keypoints.upright import IF_TURNED, upright_poses
+from gaitplug.notes import Note
 from gaitplug.options import PERSON, PROTOCOL
-from gaitplug.trial import Array, Json, Mask, Note, Trial
+from gaitplug.trial import Array, Details, Json, Mask, Trial
 
 MIN_CONFIDENCE = 0.1
 EDGE_SHARE = 0.006  # of the width: OpenPose pins a joint that has left the picture to its edge
 PINNED_PX = 4
 RIVAL_SHARE = 0.6  # of the likeliest walker's score
 MIN_WALKING_S = 1.0
-MIXED_UP = "Two people overlap at {:.1f} s, and whoever then sits down was followed. Check the stills."
+
+
+class Choice(NamedTuple):
+    """The person to follow: their number, their bodies, and what the reader should know of the choice."""
+
+    number: int
+    track: Rows
+    notes: list[Note]
+
+
+@runtime_checkable
+class ChoosesPerson(Protocol):
+    """A protocol with this method says who performs its task. Otherwise it is whoever walks most."""
+
+    def choose_person(self, bodies: Bodies, tracks: list[Rows]) -> Choice | None:
+        """One of several people, each given as their rows of `bodies`; None if the task does not tell."""
 
 
 def follow(poses: Poses, name: str, file: Path, context: Context) -> Trial:
@@ -32,15 +48,7 @@ def follow(poses: Poses, name: str, file: Path, context: Context) -> Trial:
     poses = _inside_picture(poses)
     bodies = Bodies.of(poses)
     people = find_people(bodies)
-    risers = _risers(bodies, people, context)
-    number = risers[0] if risers else _chosen(people, file, context)
-    choice = _rising_notes(risers) if risers else _choice_notes(people, context[PERSON])
-    track = people[number].bodies
-    if risers:
-        track, met_s = seats.brought_back(
-            bodies, track, [p.bodies for p in people if p is not people[number]]
-        )
-        choice += [] if met_s is None else [Note("warning", MIXED_UP.format(met_s))]
+    number, track, choice = _by_protocol(bodies, people, context) or _walker(people, file, context)
     figure = Figure.of(poses, bodies, track)
     repairs, doubts = repair(figure)
     points, confidence = _on_every_frame(figure, bodies.frame[track], len(poses.times_s))
@@ -53,11 +61,11 @@ def follow(poses: Poses, name: str, file: Path, context: Context) -> Trial:
         confidence=dict(zip(poses.landmarks, confidence, strict=True)),
         doubts=tuple(doubts),
         history=(*turning, *choice, *_return_notes(figure.times_s), *repairs),
-        details={
-            "image_size_px": poses.image_size_px and list(poses.image_size_px),
-            "person": number,
-            "people": _all_described(poses, bodies, people),
-        },
+        details=Details(
+            image_size_px=poses.image_size_px and list(poses.image_size_px),
+            person=number,
+            people=_all_described(poses, bodies, people),
+        ),
         file=file,
     )
 
@@ -94,35 +102,21 @@ def _pinned(x_px: NDArray[np.float32], landmarks: tuple[str, ...]) -> Mask:
     return pinned
 
 
-def _risers(bodies: Bodies, people: list[Person], context: Context) -> list[int]:
-    """In a task that starts on a chair, staff may walk more than the subject, and nearer."""
-    name = context[PROTOCOL]
-    if (
-        len(people) < 2
-        or context[PERSON] is not None
-        or not (name and context.host.protocols[name].starts_seated)
-    ):
-        return []
-    return [
-        number for number, person in enumerate(people) if seats.risen_s(bodies, person.bodies) is not None
-    ]
+def _by_protocol(bodies: Bodies, people: list[Person], context: Context) -> Choice | None:
+    if len(people) < 2 or context[PERSON] is not None or not (name := context[PROTOCOL]):
+        return None
+    protocol, tracks = context.host.protocols[name], [person.bodies for person in people]
+    return protocol.choose_person(bodies, tracks) if isinstance(protocol, ChoosesPerson) else None
 
 
-def _rising_notes(risers: list[int]) -> list[Note]:
-    if len(risers) == 1:
-        return [Note("inferred", "Others are in view. The person who rises from a seat was followed.")]
-    text = f"Several people rise. Check that the right one was followed, or choose with --person {risers[1]}."
-    return [Note("warning", text)]
-
-
-def _chosen(people: list[Person], file: Path, context: Context) -> int:
+def _walker(people: list[Person], file: Path, context: Context) -> Choice:
     if not people:
         raise InputError(file, "has nobody in view", f"Film the whole person in good light. {IF_TURNED}")
     number = context[PERSON] or 0
     if number >= len(people):
         shown = "only person 0" if len(people) == 1 else f"people 0 to {len(people) - 1}"
         raise InputError(file, f"has no person {number}", f"It shows {shown}; `gaitplug info` lists them.")
-    return number
+    return Choice(number, people[number].bodies, _choice_notes(people, context[PERSON]))
 
 
 def _choice_notes(people: list[Person], wanted: int | None) -> list[Note]:

@@ -6,8 +6,9 @@ from gaitplug.keypoints import handedness, identity, outliers, scissoring
 from gaitplug.keypoints.figure import Figure
 from gaitplug.keypoints.series import running_mean
 from gaitplug.landmarks import SIDES, Side
+from gaitplug.notes import Note
 from gaitplug.signals import runs
-from gaitplug.trial import Array, Mask, Note, Span
+from gaitplug.trial import Array, Mask, Span
 
 CONFUSED = "left and right could not be told apart"
 BADLY_SEEN = "the leg was hidden or badly seen"

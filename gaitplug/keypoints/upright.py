@@ -13,7 +13,8 @@ from gaitplug.errors import InputError
 from gaitplug.floor import FLOOR
 from gaitplug.keypoints.bodies import Bodies, mean_of_seen
 from gaitplug.keypoints.poses import Poses
-from gaitplug.trial import Note, Trial
+from gaitplug.notes import Note
+from gaitplug.trial import Trial
 
 MAJORITY = 4.0  # over all other bodies, so that someone on a couch does not turn the picture
 # In such a picture a network often finds nobody, or invents upright people who do not walk.
@@ -57,9 +58,9 @@ def upright_trial(trial: Trial, context: Context) -> Trial:
     """For the image trial of a script or a plugin, which may not have come through `follow`."""
     if not trial.points:
         return trial
-    size_px = trial.details.get("image_size_px")
-    given = Poses.of_one(trial.times_s, trial.points, tuple(size_px) if size_px else None)
-    if trial.details.get("video"):
+    size_px = trial.details.image_size_px
+    given = Poses.of_one(trial.times_s, trial.points, (size_px[0], size_px[1]) if size_px else None)
+    if trial.details.video:
         check_picture(given, trial.file or trial.name)
     poses, notes = upright_poses(given, trial.file or trial.name, context)
     if not notes:

@@ -1,7 +1,22 @@
 """From labelled 3D points, as any lab's file has them, to a `Trial`: see `lab_trial`."""
 
+from gaitplug.markers.anatomy import EXCHANGED
 from gaitplug.markers.assemble import lab_trial
+from gaitplug.markers.body import Body, typical
 from gaitplug.markers.frame import LabFrame
-from gaitplug.markers.marker_map import MARKER_MAP, MarkerMap, marker_map_of
+from gaitplug.markers.keypoints import Keypoints
+from gaitplug.markers.marker_map import IGNORE, MARKER_MAP, MarkerMap, label_key, marker_map_of
 
-__all__ = ["MARKER_MAP", "LabFrame", "MarkerMap", "lab_trial", "marker_map_of"]
+__all__ = [
+    "EXCHANGED",
+    "IGNORE",
+    "MARKER_MAP",
+    "Body",
+    "Keypoints",
+    "LabFrame",
+    "MarkerMap",
+    "lab_trial",
+    "label_key",
+    "marker_map_of",
+    "typical",
+]

@@ -6,8 +6,9 @@ import numpy as np
 
 from gaitplug.landmarks import SIDES, Side, opposite, side_of
 from gaitplug.markers.body import SEGMENTS, Body, typical
+from gaitplug.notes import Note, NoteType
 from gaitplug.signals import dot, length
-from gaitplug.trial import Array, Note, Trial
+from gaitplug.trial import Array
 
 # Distance from the foot in leg lengths, when farthest from it.
 _REACH = {
@@ -19,7 +20,9 @@ _REACH = {
     **dict.fromkeys(("wrist", "elbow"), (0.5, 2.8)),
     **dict.fromkeys(("shoulder", "c7", "neck", "head", "nose", "eye", "ear"), (1.05, 2.8)),
 }
-_EXCHANGED = "were in each other's place and have been exchanged."
+EXCHANGED = NoteType(
+    "labels_exchanged", "repaired", "{first} and {second} were in each other's place and have been exchanged."
+)
 _DOWN_THE_LEG = ("thigh", "knee_lateral", "shank")
 MIN_REVERSAL_SHARE = 0.02  # of the way from pelvis to foot
 MIN_FOOT_RATIO = 1.05  # of heel to forefoot over ankle to forefoot; 1.14 to 1.7 in the public recordings
@@ -127,15 +130,9 @@ def with_pairs_in_order(body: Body, labels: dict[str, str]) -> tuple[dict[str, s
     return _exchanged(labels, [pair for pair in pairs if is_reversed(*pair)])
 
 
-def was_mislabelled(trial: Trial) -> bool:
-    """Whether labels were exchanged, so that whatever another program computed from them is wrong."""
-    return any(note.text.endswith(_EXCHANGED) for note in trial.history)
-
-
 def _exchanged(labels: dict[str, str], pairs: list[tuple[str, str]]) -> tuple[dict[str, str], list[Note]]:
     changes = {one: labels[other] for pair in pairs for one, other in (pair, pair[::-1])}
-    texts = (f"{labels[a]} and {labels[b]} {_EXCHANGED}" for a, b in pairs)
-    return labels | changes, [Note("repaired", text) for text in texts]
+    return labels | changes, [EXCHANGED(a, b, first=labels[a], second=labels[b]) for a, b in pairs]
 
 
 def _right_to_left(side: Side, joint: str) -> tuple[str, str]:

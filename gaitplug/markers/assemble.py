@@ -15,9 +15,10 @@ from gaitplug.markers.frame import LabFrame, infer_frame
 from gaitplug.markers.keypoints import Keypoints
 from gaitplug.markers.marker_map import IGNORE, MarkerMap, marker_map_of
 from gaitplug.markers.people import Labelled, choose_person, person_name, split_people
+from gaitplug.notes import Note
 from gaitplug.options import PERSON
 from gaitplug.signals import sizes, where_seen
-from gaitplug.trial import Array, Json, Note, Trial
+from gaitplug.trial import Array, Details, Json, Trial
 
 _FARTHEST = 1e8  # 100 km in mm; beyond it lie only placeholders and damage
 _NOT_A_MARKER = re.compile(r"\*\d*|unlabell?ed.*|cent(re|er)ofmass.*|", re.IGNORECASE)
@@ -90,7 +91,9 @@ def lab_trial(
         **whose,
     }
     history = (*_fact_notes(details, len(chosen)), *frame_notes, *repeat_notes, *map_notes, *label_notes)
-    trial = Trial(name, times_s, points_m, labels=chosen, is_static=static, history=history, details=details)
+    trial = Trial(
+        name, times_s, points_m, labels=chosen, is_static=static, history=history, details=Details(details)
+    )
     return trial, frame
 
 

@@ -17,8 +17,9 @@ from gaitplug.markers import frozen
 from gaitplug.markers.body import Body, typical
 from gaitplug.markers.frame import METRES_PER_UNIT, fitting_unit
 from gaitplug.markers.keypoints import Keypoints
+from gaitplug.notes import Note
 from gaitplug.options import HEIGHT
-from gaitplug.trial import Array, Note, Trial
+from gaitplug.trial import Array, Details, Trial
 
 MAX_DEPTH_SHARE = 0.03  # of the lesser movement within the plane; rounding to millimetres gives up to 0.02
 MAX_LEG_M = 3.0  # files of pixels also claim metres
@@ -75,7 +76,7 @@ def flat_trial(
         labels=keypoints.labels,
         doubts=(*held.doubts, *trial.doubts),
         history=(Note("inferred", text), *notes, *held.history, *trial.history),
-        details={"filtered": filtered},
+        details=Details(filtered=filtered),
     )
     return _in_metres(trial, context) if length_unit else trial
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from gaitplug.errors import InputError
 from gaitplug.markers.body import Body, middle, typical
-from gaitplug.trial import Array, Note, Trial
+from gaitplug.notes import Note
+from gaitplug.trial import Array, Trial
 
 METRES_PER_UNIT = {"mm": 0.001, "m": 1.0, "cm": 0.01, "dm": 0.1, "in": 0.0254, "ft": 0.3048}
 _UNIT_WORDS = {"mil": "mm", "met": "m", "cen": "cm", "inc": "in", "fee": "ft"}
@@ -70,7 +71,7 @@ def infer_frame(body: Body, stated_unit: str, file: Path) -> tuple[LabFrame, lis
 
 def check_upright(trial: Trial) -> None:
     """For the lab trial of a script or a plugin, which may not have come through `infer_frame`."""
-    upward = Body(trial.points, trial.details.get("clusters", {})).upward if trial.points else None
+    upward = Body(trial.points, trial.details.clusters).upward if trial.points else None
     if upward is not None and (axis := nearest_axis(upward)) != "+Z":
         cause = f"has a body that is {'upside down' if axis == '-Z' else 'on its side'}, with {axis} up"
         raise InputError(trial.file or trial.name, cause, "Turn the points so that +Z is up.")

@@ -13,6 +13,8 @@ from gaitplug.landmarks import side_of
 from gaitplug.markers.keypoints import Keypoints
 from gaitplug.trial import Array, Mask, Signal, Span, Trial
 
+__all__ = ["blanked", "find"]
+
 REASON = "the leg was not seen"
 MIN_FROZEN_S = 0.1
 RINGING_S = (0.3, 0.55)  # how far the usual 6 Hz filter spreads a gap's start, and the jump at its end

@@ -13,6 +13,8 @@ from gaitplug.markers import synonyms
 from gaitplug.markers.body import typical
 from gaitplug.trial import Array
 
+__all__ = ["clusters", "spelling"]
+
 Spelling = tuple[Side | None, str]
 _PLAIN_JOINTS = ("hip", "knee", "ankle")  # centres in a keypoint set, skin markers in a marker set
 _PAIRED_STEMS = frozenset(_PLAIN_JOINTS).union(*synonyms.PAIRED.values())

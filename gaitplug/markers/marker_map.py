@@ -7,9 +7,9 @@ from pathlib import Path
 
 from gaitplug.context import Context
 from gaitplug.errors import InputError
-from gaitplug.formats.tables import Row, header_key, read_table
 from gaitplug.landmarks import LANDMARKS, SIDES, SIGNED_ANGLES
 from gaitplug.options import Option
+from gaitplug.tables.reading import Row, header_key, read_table
 
 MARKER_MAP = Option("marker_map", Path, "Table (columns label, landmark) naming a lab's markers and EMG.")
 IGNORE = "ignore"

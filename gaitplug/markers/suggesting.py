@@ -10,10 +10,12 @@ from itertools import product
 import numpy as np
 
 from gaitplug import body, signals
-from gaitplug.formats.tables import lines_of
+from gaitplug.context import Context
 from gaitplug.landmarks import LANDMARKS, SIDES, Side
 from gaitplug.markers import labels
 from gaitplug.markers.body import middle, typical
+from gaitplug.options import ANONYMISE
+from gaitplug.tables.writing import lines_of
 from gaitplug.trial import Array, Trial
 
 # Forwards and outwards from the middle of the stance foot, and up from its lowest marker, in statures: about
@@ -50,14 +52,14 @@ MAX_LISTED = 40
 _PARTS = {"knee_lateral": "knee", "ankle_lateral": "ankle", "heel": "heel", "mt2": "forefoot"}
 
 
-def advice(trial: Trial, *, anonymise: bool) -> str | None:
+def advice(trial: Trial, context: Context) -> str | None:
     """What to do about unknown labels; None unless the legs lack a landmark that one of them may be."""
     unknown = [label for label in trial.points if label not in LANDMARKS and not labels.is_known(label)]
-    if trial.space != "lab" or "marker_set" not in trial.details or not unknown or not _lacking(trial):
+    if trial.space != "lab" or trial.details.marker_set is None or not unknown or not _lacking(trial):
         return None
     if not (found := suggested(trial, unknown)) and trial.angles:
         return None
-    if anonymise:  # a label can hold a name
+    if context[ANONYMISE]:  # a label can hold a name
         return "Some marker labels are not known. Without --anonymise they are listed, with a map for them."
     listed = sorted(unknown, key=lambda label: label not in found)[:MAX_LISTED]
     more = f" and {len(unknown) - MAX_LISTED} more" if len(unknown) > MAX_LISTED else ""

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from gaitplug.pictures.deviations import Deviations
+from gaitplug.pictures.footage import footage_of
 from gaitplug.trial import Json, Trial
 
-__all__ = ["candidates", "stills"]
+__all__ = ["candidates", "footage_of", "stills"]
 
 
 def candidates(trial: Trial) -> list[Json]:
     """The people in view who have a place in the picture. Lab sources list theirs with none."""
-    people = trial.details.get("people", ())
+    people = trial.details.people
     return [person for person in people if isinstance(person, dict) and "box_px" in person]
 
 

@@ -11,13 +11,13 @@ from gaitplug.trial import Array
 
 if TYPE_CHECKING:
     from gaitplug.analysis import TrialAnalysis
-    from gaitplug.result import Result
+    from gaitplug.record import Record
 
 Deviations = Mapping[str, Array]  # by joint, in SDs
 NORMAL_SD = 1.0
 
 
-def deviations_of(result: Result, analysis: TrialAnalysis) -> tuple[str, Deviations]:
+def deviations_of(result: Record, analysis: TrialAnalysis) -> tuple[str, Deviations]:
     """The name of the index, and its deviations for this trial; both are empty if no index has any."""
     own = (found for found in result.data["conditions"] if found["condition"] == analysis.trial.condition)
     indices = next(own, result.data)["indices"]

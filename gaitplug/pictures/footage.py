@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from gaitplug.errors import InputError
-from gaitplug.files import sha256_of
+from gaitplug.system.files import sha256_of
 from gaitplug.trial import Trial
 
 if TYPE_CHECKING:
@@ -18,13 +18,13 @@ if TYPE_CHECKING:
 
 def footage_of(trial: Trial, *, anonymise: bool) -> Video | None:
     """The very video that was analysed, on the trial's clock; None if it is gone or must not be shown."""
-    if anonymise or not trial.details.get("video") or trial.file is None:
+    if anonymise or not trial.details.video or trial.file is None:
         return None
     from gaitplug.video.decoding import Video
 
     try:
         if not trial.file.is_file() or sha256_of(trial.file) != trial.sha256:
             return None
-        return Video(trial.file, clock_scale=trial.details.get("clock_scale", 1.0))
+        return Video(trial.file, clock_scale=trial.details.clock_scale)
     except (OSError, InputError):
         return None

@@ -1,13 +1,10 @@
 """The video with the skeleton on it, as H.264 that a browser plays. One frame is held at a time."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Generator, Iterable
 from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import av
 import numpy as np
@@ -19,14 +16,13 @@ from gaitplug.context import Progress
 from gaitplug.errors import InputError
 from gaitplug.landmarks import SIDES
 from gaitplug.options import ANONYMISE
-from gaitplug.pictures import drawing, overlay_files
+from gaitplug.pictures import drawing
 from gaitplug.pictures.deviations import deviations_of
 from gaitplug.pictures.scene import Scene
 from gaitplug.pictures.skeleton import Box
+from gaitplug.record import Record
+from gaitplug.video import overlay_files
 from gaitplug.video.frame import LIMITED_RANGE, Frame
-
-if TYPE_CHECKING:
-    from gaitplug.result import Result
 
 LONG_SIDE_PX = (640, 1280)  # a small video is enlarged, for the text's sake
 LAB_SIZE_PX = (720, 720)
@@ -36,7 +32,7 @@ TICK_S = Fraction(1, 90_000)
 BT709 = 1  # FFmpeg's code
 
 
-def write_all(result: Result, scratch: Path, folder: Path) -> list[str]:
+def write_all(result: Record, scratch: Path, folder: Path) -> list[str]:
     """Write each trial's overlay to `scratch`, on its way to `folder`, and give their names."""
     if result.analysis is None:
         raise InputError(folder, "can have no overlay of a saved result", "Analyse the recording again.")

@@ -42,7 +42,7 @@ class Scene:
 
     def whole(self) -> Box:
         """The camera's picture, or else wherever the people in it went."""
-        if self.trial.space == "image" and (size_px := self.trial.details.get("image_size_px")):
+        if self.trial.space == "image" and (size_px := self.trial.details.image_size_px):
             return Box(0, 0, *size_px)
         corners = [self.skeleton.extent().corners, *(person["box_px"] for person in candidates(self.trial))]
         lefts, tops, rights, bottoms = zip(*corners, strict=True)
@@ -91,7 +91,7 @@ class Scene:
             box = [
                 round((edge - start) * scale) for edge, start in zip(person["box_px"], origin, strict=True)
             ]
-            colour = FOLLOWED if person["number"] == self.trial.details.get("person") else OTHER
+            colour = FOLLOWED if person["number"] == self.trial.details.person else OTHER
             pen.rectangle(box, None, drawing.INK, 4)
             pen.rectangle(box, None, colour, 2)
             labels.append((drawing.tag(str(person["number"]), 22, drawing.INK, colour), *box[:2]))

@@ -11,6 +11,8 @@ from gaitplug.landmarks import SIDES, Side
 from gaitplug.pictures.deviations import Deviations
 from gaitplug.trial import Array, Trial
 
+__all__ = ["HEAD_RADIUS", "Pose", "Skeleton"]
+
 Point = tuple[float, float]
 Bone = tuple[Point, Point, Side | None]
 LEG_JOINTS = ("hip", "knee", "ankle")

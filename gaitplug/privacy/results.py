@@ -1,14 +1,11 @@
 """The options and failures of a run, as an anonymised output may state them."""
 
-import dataclasses
 import re
-from collections.abc import Iterable
 from typing import Any
 
 from gaitplug.context import Context
 from gaitplug.errors import PROGRAM_FAULT, InputError
-from gaitplug.manifest import Entry
-from gaitplug.options import ANGLES, ANONYMISE, CONDITION, EVENTS, PROTOCOL, RECORD, SOURCE
+from gaitplug.options import ANGLES, CONDITION, EVENTS, PROTOCOL, RECORD, SOURCE
 from gaitplug.privacy.names import REMOVED
 from gaitplug.privacy.words import category, is_ordinary
 from gaitplug.trial import Json
@@ -22,20 +19,11 @@ _CAUSES = re.compile(
 )
 
 
-def asked(context: Context, entries: Iterable[Entry]) -> Context:
-    """One row of a manifest that asks for it anonymises the whole run."""
-    if any(entry.options.get(ANONYMISE.name) for entry in entries):
-        return dataclasses.replace(context, values={**context.values, ANONYMISE.name: True})
-    return context
-
-
 def without_record(context: Context) -> Context:
     """Of what heads the report, only the affected side and the walking aid stay."""
-    private = {option.name for option in (*RECORD, CONDITION) if not option.choices}
-    values = {name: value for name, value in context.values.items() if name not in private}
-    if aid := context.values.get("walking_aid"):
-        values["walking_aid"] = category(aid)
-    return dataclasses.replace(context, values=values)
+    shown = context.without(*(option for option in (*RECORD, CONDITION) if not option.choices))
+    aid = context.values.get("walking_aid")
+    return shown.with_values({"walking_aid": category(aid)}) if aid else shown
 
 
 def unnamed(error: InputError, name: str = "a recording") -> InputError:

@@ -6,30 +6,23 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from gaitplug import conditions, corrections
 from gaitplug.analysis import TrialAnalysis
 from gaitplug.context import Context
 from gaitplug.errors import InputError
-from gaitplug.manifest import Entry
+from gaitplug.inputs import conditions, corrections_file
+from gaitplug.inputs.conditions import CONDITION_STATED
+from gaitplug.inputs.manifest import Entry
+from gaitplug.inputs.statics import STATIC_TRIAL
+from gaitplug.notes import Note
 from gaitplug.options import CONDITION
 from gaitplug.privacy import results
 from gaitplug.privacy.names import REMOVED, Names, with_texts
 from gaitplug.privacy.words import category, is_ordinary
-from gaitplug.trial import Analog, Json, Note, Signal, Span, Trial
+from gaitplug.trial import Analog, Json, Signal, Span, Trial
+from gaitplug.trial.details import SHARED
 
 V = TypeVar("V")
-_OWN_NAME = "own_name"
-_DETAILS = frozenset(
-    {"marker_set", "file_unit", "up_axis", "travel", "rotation", "scale", "filtered", "person", "people"}
-    | {"clusters", "label_prefix", "flat_channels", "corrections", "heel_points", "belt_speed_mps"}
-    | {"video", "pose_model", "system", "clock_scale", "image_size_px"}
-)
 _PERSONAL_KEY = re.compile(r"birth|born|dob|date|name|patient|subject|mrn|(\b|_)id(\b|_)", re.IGNORECASE)
-
-
-def own_name(trial: Trial) -> str:
-    """What the user's own tables call a trial that is in the pipeline."""
-    return str(trial.details.get(_OWN_NAME, trial.name))
 
 
 class Anonymiser:
@@ -38,7 +31,7 @@ class Anonymiser:
         self._names, self._paths = Names(), Names()
         every = list(dict.fromkeys(one for trial in trials for one in (trial, trial.static) if one))
         self.aliases = _aliases(every)
-        self._foreign = {key for trial in every for key in trial.details} - _DETAILS
+        self._foreign = {key for trial in every for key in trial.details} - SHARED
         self._personal = set(filter(_PERSONAL_KEY.search, self._foreign))
         self._several = len({trial.subject.id for trial in trials} - {None}) > 1
         for values in (context.values, *({"patient_id": e.subject, **e.options} for e in entries)):
@@ -78,8 +71,8 @@ class Anonymiser:
             subject=subject,
             condition=self._condition(trial.condition),
             static=trial.static and self.stripped(trial.static),
-            history=tuple(Note(note.kind, self._note(note.text, trial)) for note in trial.history),
-            details={**self._details(trial.details, renamed), _OWN_NAME: trial.name},
+            history=tuple(self._note(note, trial) for note in trial.history),
+            details={**self._details(trial.details, renamed), "own_name": trial.name},
         )
 
     def finished(self, trial: Trial) -> Trial:
@@ -89,8 +82,8 @@ class Anonymiser:
             static=trial.static and self.finished(trial.static),
             phases=self._spans(trial.phases),
             doubts=self._spans(trial.doubts),
-            history=tuple(Note(note.kind, self._names.sentence(note.text)) for note in trial.history),
-            details={k: v for k, v in trial.details.items() if k != _OWN_NAME and k not in self._personal},
+            history=tuple(self._scrubbed(note) for note in trial.history),
+            details={k: v for k, v in trial.details.items() if k != "own_name" and k not in self._personal},
         )
 
     def analysed(self, analysis: TrialAnalysis) -> TrialAnalysis:
@@ -138,8 +131,8 @@ class Anonymiser:
         self._paths.path(path, parts=False)
 
     def _learn(self, trial: Trial) -> None:
-        self._names.prefix(trial.details.get("label_prefix") or "")
-        for name in (trial.subject.id, *trial.details.get("people", ())):
+        self._names.prefix(trial.details.label_prefix)
+        for name in (trial.subject.id, *trial.details.people):
             self._names.person(name if isinstance(name, str) else "")
         self._names.text(trial.name)
         if trial.file:
@@ -158,11 +151,16 @@ class Anonymiser:
         typed = conditions.names(self.context.all(CONDITION))
         return name if name is None or (name in typed and self._names.label(name) == name) else category(name)
 
-    def _note(self, text: str, trial: Trial) -> str:
-        if text.startswith("The static trial is "):
-            return f"The static trial is {self.aliases[trial.static] if trial.static else REMOVED}."
-        stated = re.match(r"The condition, (.*), is from", text)
-        return self._names.sentence(text.replace(stated[1], category(stated[1]), 1) if stated else text)
+    def _note(self, note: Note, trial: Trial) -> Note:
+        if note.code == STATIC_TRIAL.code:
+            return STATIC_TRIAL(name=self.aliases[trial.static] if trial.static else REMOVED)
+        if note.code == CONDITION_STATED.code:
+            note = CONDITION_STATED(**{**note.values, "condition": category(note.values["condition"])})
+        return self._scrubbed(note)
+
+    def _scrubbed(self, note: Note) -> Note:
+        values = with_texts(note.values, self._names.sentence)
+        return dataclasses.replace(note, text=self._names.sentence(note.text), values=values)
 
     def _signals(self, signals: Mapping[str, Signal]) -> dict[str, Signal]:
         label = self._names.label
@@ -184,7 +182,7 @@ class Anonymiser:
                 kept[key] = with_texts(value, lambda label: points.get(label, label))
             elif key == "corrections":
                 kept[key] = with_texts(_listed(value), names.label)
-            elif key in _DETAILS:
+            elif key in SHARED:
                 kept[key] = with_texts(value, names.label)
             else:
                 kept[key] = value
@@ -205,7 +203,7 @@ def _listed(corrected: Json) -> Json:
     """A corrections file may hold more than the lists that are applied."""
     return {
         kind: [{k: v for k, v in row.items() if k in fields or _is_measure(k, v)} for row in corrected[kind]]
-        for kind, fields in corrections.LISTS.items()
+        for kind, fields in corrections_file.LISTS.items()
         if kind in corrected
     }
 

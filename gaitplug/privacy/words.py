@@ -6,7 +6,7 @@ import re
 import secrets
 from contextlib import suppress
 
-from gaitplug.files import staged
+from gaitplug.system.files import staged
 
 _ORDINARY = """
     the and for with without not from are was all one two new old other only per its this that yes no none
@@ -61,7 +61,7 @@ def _is_ordinary_word(word: str) -> bool:
 @functools.cache
 def _secret() -> bytes:
     """Where it cannot be kept, codes differ from run to run."""
-    from gaitplug.video.machine import cache_folder
+    from gaitplug.system.machine import cache_folder
 
     path, fresh = cache_folder() / "codes.secret", secrets.token_bytes(_SECRET_BYTES)
     with suppress(OSError):

@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from gaitplug.landmarks import SIDES
+from gaitplug.providers.sections import Band, Figure, Grid, Section, Text
 from gaitplug.report import figures
-from gaitplug.report.section import Band, Figure, Grid, Section, Text
 from gaitplug.trial import Json
+
+__all__ = ["panel"]
 
 
 class Panel(NamedTuple):

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-from gaitplug.report.section import Band
+from gaitplug.providers.sections import Band
 from gaitplug.trial import Json
+
+__all__ = ["AXIS", "COLOURS", "INK", "band", "cycle_layout", "layout", "line", "upright_mark"]
 
 # Left red and right blue, as gait labs draw them, in shades that colour-blind readers tell apart.
 COLOURS = {"left": "#c8352b", "right": "#1f66b3"}

@@ -1,9 +1,9 @@
 """The table of peaks and ranges."""
 
 from gaitplug.landmarks import SIDES, Side
-from gaitplug.outcomes import ANGLES, FEATURES, OUTCOMES
+from gaitplug.pipeline.outcomes import ANGLES, FEATURES, OUTCOMES
+from gaitplug.providers.sections import Section, Table, Text
 from gaitplug.report.parameters import MISSING, number, with_spread
-from gaitplug.report.section import Section, Table, Text
 from gaitplug.trial import Json
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gaitplug.comparison.lining_up import GROUPS
+from gaitplug.providers.sections import Section, Table, Text
 from gaitplug.report import overlaid, page, side_by_side
 from gaitplug.report.parameters import number
-from gaitplug.report.section import Section, Table, Text
 from gaitplug.trial import Json
 
 MAX_CHANGES_IN_SUMMARY = 12

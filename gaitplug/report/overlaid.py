@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from gaitplug.landmarks import SIDES
+from gaitplug.providers.sections import Band, Figure, Grid, Text
 from gaitplug.report import curves, figures
-from gaitplug.report.section import Band, Figure, Grid, Text
 from gaitplug.trial import Json
 
 # The dashes tell the lines apart in grey. Red and blue are kept for left and right elsewhere.

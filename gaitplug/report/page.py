@@ -1,31 +1,29 @@
 """Lays a result out as one HTML file."""
 
-from __future__ import annotations
-
 import base64
 import dataclasses
 import functools
 from collections import Counter
 from importlib import resources
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import jinja2
 
 from gaitplug.comparison.columns import Column, condition_name
 from gaitplug.comparison.lining_up import line_up
 from gaitplug.landmarks import SIDES
+from gaitplug.providers.sections import Section, Text
+from gaitplug.record import Record
 from gaitplug.report import curves, outcomes, parameters, side_by_side, stills
-from gaitplug.report.section import Section, Text
 from gaitplug.trial import Json
 
-if TYPE_CHECKING:
-    from gaitplug.result import Result
+__all__ = ["page"]
 
 MAX_WARNINGS_IN_SUMMARY = 4
 
 
-def render(result: Result) -> str:
+def render(result: Record) -> str:
     data = result.data
     pools = data["conditions"] or [data]
     indices = [
@@ -77,7 +75,7 @@ def _named(section: Section, pool: Json, data: Json) -> Section:
     return dataclasses.replace(section, title=f"{section.title}: {name}", headlines=headlines)
 
 
-def _index_sections(result: Result, pool: Json) -> list[Section]:
+def _index_sections(result: Record, pool: Json) -> list[Section]:
     installed = result.context.host.indices.by_name
     sections = []
     for name, data in pool["indices"].items():

@@ -3,9 +3,11 @@
 from collections import defaultdict
 
 from gaitplug.landmarks import SIDES
-from gaitplug.report.section import Section, Table, Text
-from gaitplug.spatiotemporal import PARAMETERS
+from gaitplug.pipeline.spatiotemporal import PARAMETERS
+from gaitplug.providers.sections import Section, Table, Text
 from gaitplug.trial import Json
+
+__all__ = ["HEADLINE", "MISSING", "number", "with_spread"]
 
 MISSING = "\N{EN DASH}"
 HEADLINE = ("speed_mps", "cadence_spm", "stride_length_m", "double_support_pct")

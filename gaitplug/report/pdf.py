@@ -8,6 +8,8 @@ from pathlib import Path
 
 from gaitplug.errors import InputError
 
+__all__ = ["browser", "of_page"]
+
 COMMANDS = ("chromium", "chromium-browser", "google-chrome", "microsoft-edge", "chrome", "msedge")
 PLACES = (
     "$PROGRAMFILES/Google/Chrome/Application/chrome.exe",

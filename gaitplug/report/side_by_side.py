@@ -8,10 +8,10 @@ from markupsafe import Markup
 
 from gaitplug.comparison.columns import condition_name
 from gaitplug.landmarks import SIDES
+from gaitplug.pipeline.spatiotemporal import PARAMETERS
+from gaitplug.providers.sections import Section, Table, Text
 from gaitplug.report import overlaid, parameters
 from gaitplug.report.parameters import HEADLINE, MISSING, number, with_spread
-from gaitplug.report.section import Section, Table, Text
-from gaitplug.spatiotemporal import PARAMETERS
 from gaitplug.trial import Json
 
 TITLES = {"spatiotemporal": "Time and distance", "outcomes": "Peaks and ranges", "indices": "Indices"}

@@ -13,12 +13,12 @@ from gaitplug.analysis import Analysis, Cycle, TrialAnalysis
 from gaitplug.options import ANONYMISE
 from gaitplug.pictures import candidates
 from gaitplug.pictures.deviations import Deviations, deviations_of
-from gaitplug.report.section import Grid, Picture, Section, Stills, Table, Text
+from gaitplug.providers.sections import Grid, Picture, Section, Stills, Table, Text
 from gaitplug.trial import Json, Trial
 
 if TYPE_CHECKING:
     from gaitplug.pictures.scene import Scene
-    from gaitplug.result import Result
+    from gaitplug.record import Record
 
 STRIP_PCT = (0, 12, 25, 38, 50, 62, 75, 88)
 MAX_TRIALS = 6
@@ -27,7 +27,7 @@ MAX_CYCLES_TRIED = 200
 ENOUGH_COMPARED = 0.9  # of the cycle that has most joints compared
 
 
-def sections(result: Result) -> list[Section]:
+def sections(result: Record) -> list[Section]:
     """None for a result that was opened from a file, as it holds no trials."""
     if result.analysis is None:
         return []
@@ -38,7 +38,7 @@ def sections(result: Result) -> list[Section]:
         return [Section("Pictures", [Text(f"They could not be drawn ({type(error).__name__}).")])]
 
 
-def drawn(section: Section, result: Result, condition: str | None) -> Section:
+def drawn(section: Section, result: Record, condition: str | None) -> Section:
     """The section with pictures in place of its `Stills`."""
     if (analysis := result.analysis) is None:
         return section
@@ -59,12 +59,12 @@ def drawn(section: Section, result: Result, condition: str | None) -> Section:
 
 
 class Album:
-    def __init__(self, result: Result, analysis: Analysis) -> None:
+    def __init__(self, result: Record, analysis: Analysis) -> None:
         self._result, self._analysis = result, analysis
         self._anonymise = bool(result.context[ANONYMISE])
         self._trials = [one.trial for one in (*analysis.trials, *analysis.other_trials)]
         followed = [trial for trial in self._trials if candidates(trial)]
-        self._followed = sorted(followed, key=lambda trial: len(trial.details["people"]) == 1)
+        self._followed = sorted(followed, key=lambda trial: len(trial.details.people) == 1)
         self._stripped: tuple[Scene, float] | None = None  # with the time of a frame that it has decoded
 
     def cycle(self) -> Section | None:
@@ -85,14 +85,14 @@ class Album:
             scene.fetch(list(moments))
             pictures += [self._moment(scene, *moment, len(moments)) for moment in moments.items()]
             notes += self._why_plain(scene)
-            if hidden := len(trial.details["people"]) - sum(map(len, moments.values())):
+            if hidden := len(trial.details.people) - sum(map(len, moments.values())):
                 notes.append(
                     f"{self._name(trial)}: `gaitplug info` lists {hidden} more, seen at other times."
                 )
         if len(self._followed) > MAX_TRIALS:
             notes.append(f"{MAX_TRIALS} of {len(self._followed)} trials are shown, those with others first.")
         text = "The person with the skeleton was measured."
-        if any(len(trial.details["people"]) > 1 for trial in self._followed):
+        if any(len(trial.details.people) > 1 for trial in self._followed):
             text += " To follow another, give their number to --person."
         return Section(
             "Who was followed", [Text(" ".join([text, *dict.fromkeys(notes)]), True), Grid(pictures)]
@@ -130,7 +130,7 @@ class Album:
     def _moments(self, trial: Trial) -> dict[float, list[Json]]:
         """Who is boxed at each time: first the person followed, then the likeliest others."""
         moments: dict[float, list[Json]] = {}
-        followed = trial.details.get("person")
+        followed = trial.details.person
         for person in sorted(candidates(trial), key=lambda person: person["number"] != followed):
             moments.setdefault(person["time_s"], []).append(person)
         sharing = len(self._followed[:MAX_TRIALS]) or 1
@@ -139,11 +139,11 @@ class Album:
     def _moment(self, scene: Scene, time_s: float, people: Sequence[Json], count: int) -> Picture:
         from gaitplug.pictures.drawing import jpeg
 
-        alone = len(scene.trial.details["people"]) == 1
+        alone = len(scene.trial.details.people) == 1
         thirds = 1 if alone or len(self._followed) > 1 or count > 2 else 1.5
         image = scene.people(time_s, people, round(500 * thirds))
         title = f"{self._name(scene.trial)}, {time_s:.1f} s"
-        if not alone and any(person["number"] == scene.trial.details["person"] for person in people):
+        if not alone and any(person["number"] == scene.trial.details.person for person in people):
             title += f": followed {scene.trial.details['person']}"
         return Picture(title, jpeg(image), thirds)
 
@@ -156,7 +156,7 @@ class Album:
         return f"Trial {self._trials.index(trial) + 1}" if self._anonymise else trial.name
 
     def _why_plain(self, scene: Scene) -> list[str]:
-        if scene.video or not scene.trial.details.get("video"):
+        if scene.video or not scene.trial.details.video:
             return []
         if self._anonymise:
             return ["The video is not shown, so that nobody can be recognised."]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaitplug.landmarks import SIDES
-from gaitplug.trial import Array, Trial
+from gaitplug.trial import Array, Details, Trial
 
 _PAIRED = ("eye", "ear", "shoulder", "elbow", "wrist", "hip", "knee", "ankle", "heel", "toe", "small_toe")
 KEYPOINTS = ("head", "nose", "neck", "mid_hip", *(f"{side}_{part}" for side in SIDES for part in _PAIRED))
@@ -88,6 +88,6 @@ def project(trial: Trial, camera: Camera | None = None, *, noise_px: float = 0.0
         confidence=dict(zip(names, seen.astype(float), strict=True)),
         events=trial.events,
         subject=trial.subject,
-        details={"image_size_px": list(camera.image_size_px), **truth},
+        details=Details(truth, image_size_px=list(camera.image_size_px)),
         source=trial.source,
     )

@@ -12,6 +12,8 @@ from gaitplug.landmarks import SIDES
 from gaitplug.testing.camera import Camera
 from gaitplug.trial import Array, Trial
 
+__all__ = ["film"]
+
 SKIN, HAIR, SHIRT, SHORTS, SHOE = (222, 170, 138), (58, 40, 30), (46, 110, 190), (44, 46, 56), (170, 44, 40)
 WALL, FLOOR = (226, 224, 216), (150, 132, 108)
 # From one point to another, with the radius at each in metres.

@@ -9,7 +9,7 @@ from gaitplug.landmarks import SIDES, Side
 from gaitplug.testing import footsteps, motion, skeleton
 from gaitplug.testing.footsteps import Footsteps, Limp
 from gaitplug.testing.skeleton import Limbs, Torso
-from gaitplug.trial import Array, Json, Signal, Trial
+from gaitplug.trial import Array, Details, Json, Signal, Trial
 
 Part = TypeVar("Part", Torso, Limbs)
 MIN_WORKING_RATE_HZ = 200.0
@@ -83,7 +83,7 @@ def synthetic_walk(
     trial = trial.replace(
         points={name: point - belt_m for name, point in trial.points.items()},
         events=steps.events(),
-        details={"truth": _truth(steps, step_width_m)},
+        details=Details(truth=_truth(steps, step_width_m)),
     )
     return _placed(trial, heading_deg, origin_m, noise_m, rng)
 

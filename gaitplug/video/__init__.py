@@ -4,6 +4,6 @@ This module is light. Decoding is in `gaitplug.video.decoding`, pictures in `gai
 networks in `gaitplug.video.network`.
 """
 
-from gaitplug.video.source import Bodies, PoseBackend, VideoSource
+from gaitplug.video.source import SUFFIXES, Bodies, PoseBackend, VideoSource
 
-__all__ = ["Bodies", "PoseBackend", "VideoSource"]
+__all__ = ["SUFFIXES", "Bodies", "PoseBackend", "VideoSource"]

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from gaitplug.files import staged
 from gaitplug.keypoints import Poses
-from gaitplug.trial import Note
-from gaitplug.video.machine import cache_folder
+from gaitplug.notes import Note
+from gaitplug.system.files import staged
+from gaitplug.system.machine import cache_folder
 
 VERSION = 3  # of the stored format, and of the decoding that led to it
 

@@ -15,6 +15,8 @@ from av.video.stream import VideoStream
 from gaitplug.errors import InputError
 from gaitplug.trial import Array
 
+__all__ = ["opened"]
+
 MAX_DURATION_S = 2 * 3600
 MAX_FRAMES = 1_000_000
 MAX_PIXELS = 8192 * 4608

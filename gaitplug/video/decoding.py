@@ -15,10 +15,13 @@ import numpy as np
 from av.video.stream import VideoStream
 
 from gaitplug.errors import InputError
-from gaitplug.trial import Array, Note
+from gaitplug.notes import Note
+from gaitplug.system.machine import cores
+from gaitplug.trial import Array
 from gaitplug.video import container, hdr
 from gaitplug.video.frame import Frame, Orientation, Pixels
-from gaitplug.video.machine import cores
+
+__all__ = ["Video"]
 
 T = TypeVar("T")
 

@@ -16,8 +16,9 @@ from av.video.reformatter import Colorspace, VideoReformatter
 
 from gaitplug.trial import Array
 from gaitplug.video import hdr
-from gaitplug.video.sampling import Pixels as Pixels
-from gaitplug.video.sampling import Plane
+from gaitplug.video.sampling import Pixels, Plane
+
+__all__ = ["Frame", "Pixels", "Window"]
 
 PLANAR_FORMATS = {f"yuv{j}{chroma}p" for j in ("", "j") for chroma in (420, 422, 444)}
 # FFmpeg's codes for a stream's colour matrix. Any other is read as BT.601, as FFmpeg does.

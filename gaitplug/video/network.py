@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gaitplug.video.machine import cores
+from gaitplug.system.machine import cores
 
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
-from gaitplug.files import sha256_of
 from gaitplug.options import FPS, Option
-from gaitplug.pictures.overlay_files import is_overlay
 from gaitplug.providers import PoseSource
+from gaitplug.system.files import sha256_of
+from gaitplug.video.overlay_files import is_overlay
 
 if TYPE_CHECKING:
     from gaitplug.context import Context

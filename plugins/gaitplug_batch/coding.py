@@ -5,11 +5,13 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from gaitplug import conditions, files, privacy
+from gaitplug import privacy
 from gaitplug.cohort import Cohort, Entry
 from gaitplug.errors import InputError, OptionError
-from gaitplug.formats.tables import header_key, read_table, write_table
+from gaitplug.inputs import conditions
 from gaitplug.options import CONDITION
+from gaitplug.system import files
+from gaitplug.tables import header_key, read_table, write_table
 from gaitplug_batch.summary import Failure, Summary
 from gaitplug_batch.visit import store_in
 

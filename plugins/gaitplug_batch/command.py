@@ -4,9 +4,7 @@ from typing import Any
 import click
 
 from gaitplug.cli import support
-from gaitplug.cohort import Workers
-from gaitplug.cohort.finding import LAYOUT
-from gaitplug.cohort.workers import TIMEOUT_S
+from gaitplug.cohort import LAYOUT, TIMEOUT_S, Workers
 from gaitplug.errors import InputError, OptionError
 from gaitplug.options import ANONYMISE
 from gaitplug_batch import coding

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gaitplug.formats.tables import write_table
-from gaitplug.outcomes import gathered_pct
+from gaitplug.pipeline import gathered_pct
 from gaitplug.record import plain
+from gaitplug.tables import write_table
 from gaitplug.trial import Array
 from gaitplug_batch import tables
 from gaitplug_batch.outcomes import Kind, is_circular

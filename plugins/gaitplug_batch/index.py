@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from gaitplug.report import figures
+from gaitplug.pipeline import PARAMETERS
+from gaitplug.report import Band, Figure, Grid, Section, Table, Text, figures
 from gaitplug.report.page import page
 from gaitplug.report.parameters import HEADLINE, MISSING, number, with_spread
-from gaitplug.report.section import Band, Figure, Grid, Section, Table, Text
-from gaitplug.spatiotemporal import PARAMETERS
 from gaitplug_batch.groups import Group, Groups, Mean
 from gaitplug_batch.outcomes import Kind
 from gaitplug_batch.summary import Summary

@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
-from gaitplug.cohort import Visit
-from gaitplug.cohort.store import digest
+from gaitplug.cohort import Visit, digest
 
 MAX_LENGTH = 40
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\w", re.IGNORECASE)

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from gaitplug.host import Host
 from gaitplug.landmarks import SIDES
-from gaitplug.outcomes import OUTCOMES, curve_of
+from gaitplug.pipeline import OUTCOMES, PARAMETERS, curve_of
 from gaitplug.record import plain
-from gaitplug.spatiotemporal import PARAMETERS
 from gaitplug.trial import Json
 
 

@@ -6,18 +6,16 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from gaitplug import cohort, conditions, files, privacy
-from gaitplug.cohort import Cohort, Entry, Visit, Workers
-from gaitplug.cohort.finding import LAYOUT
-from gaitplug.cohort.people import SeveralPeople
-from gaitplug.cohort.store import companions
+from gaitplug import cohort, inputs
+from gaitplug.cohort import LAYOUT, Cohort, Entry, SeveralPeople, Visit, Workers, companions
 from gaitplug.context import Context
 from gaitplug.errors import OptionError
-from gaitplug.formats.tables import header_key, write_table
 from gaitplug.host import Registry
-from gaitplug.manifest import visits
+from gaitplug.inputs import conditions, visits
 from gaitplug.options import ANGLES, ANONYMISE, CONDITION, EVENTS, PROTOCOL, SOURCE, Option
 from gaitplug.report.parameters import HEADLINE
+from gaitplug.system import files
+from gaitplug.tables import header_key, write_table
 from gaitplug_batch import coding, index, names, tables
 from gaitplug_batch.groups import Groups
 from gaitplug_batch.summary import Failure, Line, Summary
@@ -43,7 +41,7 @@ def run(
         coding.claim(output, anonymise=store is None)
     # Most folders are one person's, and need then be read only once.
     found = cohort.load(path, context, workers, layout, store, doubted=())
-    context = privacy.asked(context, found.entries)
+    context = inputs.with_anonymise(context, found.entries)
     anonymise = bool(context[ANONYMISE])
     coding.claim(output, anonymise=anonymise)
     found = codes.applied(found) if anonymise else found
@@ -136,7 +134,7 @@ def _check(path: Path, output: Path, context: Context) -> None:
     for option, registry in named.items():
         if name := context[option]:
             registry[name]
-    conditions.assign([], context.all(CONDITION))
+    conditions.assign({}, context.all(CONDITION))
     if path.resolve() in (output.resolve() / name for name in ("", *tables.NAMES)):
         raise OptionError(f"The results would be written over {path}. Give -o a folder of their own.")
     if not store_in(output.absolute()).folder.exists():

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from gaitplug.formats.tables import Series, lines_of, write_table
+from gaitplug.tables import Series, lines_of, write_table
 from gaitplug_batch.outcomes import Curve, Kind, Outcome
 
 FACTS = ("age_years", "height_m")

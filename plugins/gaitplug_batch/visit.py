@@ -5,18 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from gaitplug import files
-from gaitplug.cohort import Visit
-from gaitplug.cohort.jobs import lost_a_worker
-from gaitplug.cohort.people import SeveralPeople
-from gaitplug.cohort.store import Store, digest, fingerprint
+from gaitplug.cohort import CostAWorker, SeveralPeople, Store, Visit, digest, fingerprint
 from gaitplug.errors import InputError
-from gaitplug.intake import AllFailed
-from gaitplug.manifest import agreed
-from gaitplug.pictures import overlay_files
-from gaitplug.result import TABLES
-from gaitplug.session import Session
+from gaitplug.inputs import AllFailed, agreed
+from gaitplug.session import TABLES, Session
+from gaitplug.system import files
 from gaitplug.trial import Json
+from gaitplug.video import overlay_files
 from gaitplug_batch import outcomes, tables
 from gaitplug_batch.outcomes import Curve, Outcome
 
@@ -67,14 +62,14 @@ class Job:
             except SeveralPeople:
                 raise
             except AllFailed:
-                return session.failures
+                return session.log.failures
             except InputError as error:
-                return list(dict.fromkeys([*session.failures, error]))
-            if not lost_a_worker(session):
+                return list(dict.fromkeys([*session.log.failures, error]))
+            if not any(isinstance(failure, CostAWorker) for failure in session.log.failures):
                 store.put(str(self.folder), key, _hashes(folder))
         return Done(
             [self._rows(session, visit, data, pooled) for pooled in outcomes.conditions(data)],
-            [InputError(**failure) for failure in data["failed"]] if reused else session.failures,
+            [InputError(**failure) for failure in data["failed"]] if reused else session.log.failures,
             len(data["warnings"]) + sum(len(trial["warnings"]) for trial in data["trials"]),
             reused,
             (folder / REPORT).is_file(),
@@ -121,11 +116,11 @@ def _fingerprint(session: Session, visit: Visit, companions: Mapping[Path, tuple
     parts: list[object] = [visit.subject, session.context.values]
     for entry in visit.entries:
         try:
-            session.starting(entry.file)
+            session.log.starting(entry.file)
             parts.append(fingerprint(entry.file, companions[entry.file], entry.within(session.context)))
         except InputError:  # it cost a worker
             parts.append(None)
-    session.starting(None)
+    session.log.starting(None)
     return digest(parts)
 
 

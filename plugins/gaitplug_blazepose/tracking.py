@@ -14,9 +14,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from gaitplug.system.machine import cores
 from gaitplug.video import Bodies
 from gaitplug.video.frame import Frame, Window
-from gaitplug.video.machine import cores
 from gaitplug_blazepose import LANDMARKS
 from gaitplug_blazepose.matching import between, confirm, distinct, misfit, moved, settle
 from gaitplug_blazepose.networks import Body, Networks

@@ -19,8 +19,8 @@ from pathlib import Path
 
 from gaitplug import InputError
 from gaitplug.context import Progress, silent
-from gaitplug.files import sha256_of, staged
-from gaitplug.video.machine import cache_folder
+from gaitplug.system.files import sha256_of, staged
+from gaitplug.system.machine import cache_folder
 
 DETECTOR, LANDMARKER = "pose_detection.tflite", "pose_landmark_full.tflite"
 SHA256 = {

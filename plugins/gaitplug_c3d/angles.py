@@ -7,9 +7,9 @@ sagittal angles are read, and only where the shape of walking shows their compon
 import numpy as np
 
 from gaitplug.landmarks import SIDES, Side
-from gaitplug.markers.body import typical
-from gaitplug.markers.marker_map import MarkerMap, label_key
-from gaitplug.trial import Array, Note, Signal
+from gaitplug.markers import MarkerMap, label_key, typical
+from gaitplug.notes import Note
+from gaitplug.trial import Array, Signal
 from gaitplug_c3d.outputs import Family, Outputs
 
 PLUG_IN_GAIT = "plug-in-gait"

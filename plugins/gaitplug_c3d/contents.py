@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gaitplug import isolation
 from gaitplug.errors import InputError
+from gaitplug.system import isolation
 from gaitplug.trial import Array
 from gaitplug_c3d.layout import EXPORT_AGAIN, Layout, frames_begun, read_frames, read_layout
 

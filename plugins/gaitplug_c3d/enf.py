@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gaitplug.errors import InputError
-from gaitplug.files import read_text
-from gaitplug.formats.tables import header_key
-from gaitplug.trial import Note
+from gaitplug.inputs.conditions import CONDITION_STATED
+from gaitplug.notes import Note
+from gaitplug.system.files import read_text
+from gaitplug.tables import header_key
 from gaitplug_c3d.remarks import condition_in, mishaps_in
 
 _CONDITION_KEYS = ("condition", "conditions", "trial_condition", "conditionid", "condition_id")
@@ -82,7 +83,7 @@ def _stated(fields: dict[str, str]) -> str | None:
 def _notes(condition: str | None, remarks: str) -> tuple[Note, ...]:
     notes = []
     if condition:
-        notes.append(Note("inferred", f"The condition, {condition}, is from the trial's entry in Nexus."))
+        notes.append(CONDITION_STATED(condition=condition, origin="the trial's entry in Nexus"))
     elif remarks:
         text = "The remarks on this trial in Nexus name no known condition; if they are one, use --condition."
         notes.append(Note("left_out", text))

@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 from gaitplug.landmarks import Side
-from gaitplug.trial import Event, EventKind, Note
+from gaitplug.notes import Note
+from gaitplug.trial import Event, EventKind
 from gaitplug_c3d.contents import Contents, Parameters
 
 _STRIKE = "(foot|heel)(strike|contact|on|down)|initialcontact|strike|touchdown|e?fs|hs|ic|hc|td"

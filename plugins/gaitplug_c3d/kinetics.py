@@ -6,8 +6,9 @@ plantarflexor moments. It also writes them for steps that miss the plates: use c
 
 import numpy as np
 
-from gaitplug.markers.body import typical
-from gaitplug.trial import Array, Note, Signal
+from gaitplug.markers import typical
+from gaitplug.notes import Note
+from gaitplug.trial import Array, Signal
 from gaitplug_c3d.angles import PLUG_IN_GAIT
 from gaitplug_c3d.outputs import Outputs
 

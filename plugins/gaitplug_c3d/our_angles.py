@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gaitplug.landmarks import SIDES
-from gaitplug.trial import Array, Note, Signal
+from gaitplug.notes import Note
+from gaitplug.trial import Array, Signal
 from gaitplug_c3d.angles import COMPONENTS, Angles
 from gaitplug_c3d.contents import Parameters
 from gaitplug_c3d.document import Document

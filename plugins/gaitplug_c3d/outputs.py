@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from gaitplug.landmarks import Side
-from gaitplug.markers.marker_map import MarkerMap, label_key
+from gaitplug.markers import MarkerMap, label_key
 from gaitplug.signals import sizes, where_seen
 from gaitplug.trial import Array
 from gaitplug_c3d.contents import Contents

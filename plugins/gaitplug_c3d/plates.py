@@ -10,10 +10,10 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from gaitplug.markers import LabFrame
-from gaitplug.markers.marker_map import IGNORE, label_key
+from gaitplug.markers import IGNORE, LabFrame, label_key
+from gaitplug.notes import Note
 from gaitplug.signals import median_of_whole
-from gaitplug.trial import Analog, Array, Note, Plate
+from gaitplug.trial import Analog, Array, Plate
 from gaitplug_c3d.contents import Contents, Parameters
 
 LOADED_N = 20.0

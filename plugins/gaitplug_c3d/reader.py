@@ -6,10 +6,8 @@ import numpy as np
 
 from gaitplug.context import Context
 from gaitplug.errors import InputError
-from gaitplug.markers import lab_trial, marker_map_of
-from gaitplug.markers.anatomy import was_mislabelled
-from gaitplug.markers.body import Body
-from gaitplug.trial import Trial
+from gaitplug.markers import EXCHANGED, Body, lab_trial, marker_map_of
+from gaitplug.trial import Details, Trial
 from gaitplug_c3d.angles import PLUG_IN_GAIT, read_angles
 from gaitplug_c3d.contents import Contents, read_contents
 from gaitplug_c3d.enf import NexusEntry, read_entry
@@ -30,15 +28,15 @@ def read_trial(path: Path, name: str, context: Context) -> Trial:
         trial = _without_markers(name, contents, labelled_outputs)
     else:
         trial = _with_markers(path, name, contents, markers, entry, context)
-    if labelled_outputs and was_mislabelled(trial):
+    if labelled_outputs and trial.notes_of(EXCHANGED):
         text = "The file's own angles and moments may rest on exchanged labels, so they were not used."
         trial, labelled_outputs = trial.noting("warning", text), []
     if contents.blank_frames > 1:
         text = f"The file's last {contents.blank_frames} frames hold only zeros; was it copied whole?"
         trial = trial.noting("warning", text)
-    people = list(trial.details["people"])
-    person = people.pop(trial.details["person"])
-    prefix = trial.details["label_prefix"]
+    people = list(trial.details.people)
+    person = people.pop(trial.details.person)
+    prefix = trial.details.label_prefix
     outputs = outputs_of(labs_own(contents.parameters, labelled_outputs), prefix, alone=not people)
     angles, angle_notes = read_angles(outputs, marker_map)
     is_plug_in_gait = all(angle.convention == PLUG_IN_GAIT for angle in angles.values())
@@ -49,7 +47,9 @@ def read_trial(path: Path, name: str, context: Context) -> Trial:
         raise InputError(path, "holds no markers, and no joint angles that are known", remedy)
     kinetics, kinetic_notes = read_kinetics(outputs, is_plug_in_gait)
     events, event_notes = read_events(contents, people)
-    leg_m = Body(trial.points, trial.details["clusters"]).leg_length if "scale" in trial.details else np.nan
+    leg_m = (
+        Body(trial.points, trial.details.clusters).leg_length if trial.details.scale is not None else np.nan
+    )
     subject, subject_notes = read_subject(contents.parameters, person, not people, leg_m)
     analysis = read_analysis(contents.parameters, people)
     analog, flat, analog_notes = read_analog(contents, marker_map.channels)
@@ -81,6 +81,6 @@ def _with_markers(
 def _without_markers(name: str, contents: Contents, outputs: Labelled) -> Trial:
     first_label = outputs[0][0]
     prefix = first_label[: first_label.rfind(":") + 1]
-    details = {"label_prefix": prefix, "people": [prefix.rstrip(":")], "person": 0}
+    details = Details(label_prefix=prefix, people=[prefix.rstrip(":")], person=0)
     trial = Trial(name, contents.times_s, details=details)
     return trial.noting("inferred", "The file holds a model's outputs and no markers.")

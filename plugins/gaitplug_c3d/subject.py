@@ -4,9 +4,10 @@ import math
 import re
 from typing import Any, Literal
 
-from gaitplug.formats.tables import parse_number
 from gaitplug.landmarks import SIDES
-from gaitplug.trial import Json, Note, Subject
+from gaitplug.notes import Note
+from gaitplug.tables import parse_number
+from gaitplug.trial import Json, Subject
 from gaitplug_c3d.contents import Parameters
 
 Facts = dict[str, Any]

@@ -53,8 +53,8 @@ def write_trial(trial: Trial, path: Path, context: Context) -> list[str]:
 
 def _names(original: Trial, context: Context) -> Names:
     names = Names()
-    names.prefix(original.details["label_prefix"])
-    for name in (*original.details["people"], original.subject.id, context.values.get("patient_id")):
+    names.prefix(original.details.label_prefix)
+    for name in (*original.details.people, original.subject.id, context.values.get("patient_id")):
         names.person(name or "")
     return names
 
@@ -63,7 +63,7 @@ def _original(trial: Trial, context: Context) -> Trial | None:
     """The trial as its C3D file gives it, if that is still there and has these very points."""
     if trial.source != "c3d" or not trial.file or not trial.file.is_file():
         return None
-    person = dataclasses.replace(context, values={**context.values, "person": trial.details.get("person")})
+    person = context.with_values({"person": trial.details.person})
     with contextlib.suppress(InputError):
         original = read_trial(trial.file, trial.name, person)
         if context[ANONYMISE] and len(original.points) == len(trial.points):  # labels have lost their names
@@ -87,12 +87,12 @@ def _amended(original: Trial, trial: Trial) -> tuple[Document, list[str]]:
         np.array_equal(angle.values, trial.angles[name].values, equal_nan=True)
         for name, angle in original.angles.items()
     )
-    prefix = original.details["label_prefix"]
+    prefix = original.details.label_prefix
     if trial.angles and not already_there and write_our_angles(document, trial.angles, prefix):
         remarks.append(f"The file's own angles are kept, and the labels of ours end in {SUFFIX}.")
     if trial.events and trial.events != original.events:
-        people = list(original.details["people"])
-        person = people.pop(original.details["person"]) or contents.parameters.text("SUBJECTS", "NAMES")
+        people = list(original.details.people)
+        person = people.pop(original.details.person) or contents.parameters.text("SUBJECTS", "NAMES")
         if count := write_our_events(document.section, trial.events, person, contents, people):
             remarks.append(
                 f"Our events replace {count} in the file. The lab's are kept in the group {KEPT_AS}."

@@ -1,7 +1,7 @@
 """Events from 3D points alone. The delays are fitted to force plates at 20 N."""
 
 from gaitplug import body
-from gaitplug.remembering import per_points
+from gaitplug.body import cached
 from gaitplug.trial import Event, Trial
 from gaitplug_events import cues, kinematic
 from gaitplug_events.feet import feet_of, has_forefeet
@@ -32,7 +32,7 @@ def detect(trial: Trial) -> Trial:
     return trial.replace(events=_events(trial))
 
 
-@per_points
+@cached
 def _events(trial: Trial) -> tuple[Event, ...]:
     method = BY_POSITION if body.is_markerless(trial) else METHOD
     feet = feet_of(trial, body.forward(trial))

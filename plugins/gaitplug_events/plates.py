@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from gaitplug import body, signals
+from gaitplug.body import cached
 from gaitplug.landmarks import SIDES, Side, opposite
-from gaitplug.markers.body import typical
-from gaitplug.remembering import per_points
+from gaitplug.markers import typical
 from gaitplug.trial import EVENT_KINDS, Array, Event, Plate, Trial
 from gaitplug_events import timing
 
@@ -48,7 +48,7 @@ def detect(trial: Trial, from_markers: Trial) -> Trial:
     return trial.replace(events=tuple(events)).noting("left_out", *notes)
 
 
-@per_points
+@cached
 def _owned_contacts(trial: Trial, plate: Plate) -> tuple[tuple[float, float, Side | None, str], ...]:
     """Each contact's strike and off, with its foot or its fault."""
     feet = _Feet(trial)

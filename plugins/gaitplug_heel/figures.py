@@ -10,11 +10,10 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from gaitplug import heel_labels
-from gaitplug.files import staged
 from gaitplug.heel_labels import CROP_PX
-from gaitplug.report import figures
+from gaitplug.report import Figure, Grid, Picture, Section, Table, Text, figures
 from gaitplug.report.page import page
-from gaitplug.report.section import Figure, Grid, Picture, Section, Table, Text
+from gaitplug.system.files import staged
 from gaitplug.trial import Array
 from gaitplug.video.frame import Pixels
 from gaitplug_heel.evaluation import AXES, JUDGED_ON, LANDMARK, Comparison, statistics

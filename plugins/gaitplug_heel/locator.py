@@ -38,6 +38,6 @@ class OnFloor(FootfallLocator):
             cause = "has no keypoints in pixels, so floor marks cannot be used"
             raise InputError(trial.file or trial.name, cause, "Give the video, or leave out --floor.")
         floor = Floor.read(path)
-        if size_px := trial.details.get("image_size_px"):
+        if size_px := trial.details.image_size_px:
             floor.check_frame(size_px)
         return placing.place(trial, floor, context)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gaitplug.errors import InputError
-from gaitplug.files import read_text, sha256_of
 from gaitplug.heel_labels import CROP_PX, VIEWS, View
+from gaitplug.system.files import read_text, sha256_of
 from gaitplug.trial import Array
 from gaitplug.video.frame import Pixels
 

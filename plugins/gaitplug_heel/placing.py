@@ -8,7 +8,7 @@ from gaitplug.analysis import Footfall
 from gaitplug.context import Context
 from gaitplug.errors import InputError
 from gaitplug.floor import Floor
-from gaitplug.pictures.footage import footage_of
+from gaitplug.pictures import footage_of
 from gaitplug.trial import Json, Trial
 from gaitplug_heel import checks, footprints, model, points, steadiness
 from gaitplug_heel.footprints import Footprint
@@ -42,7 +42,7 @@ def place(trial: Trial, floor: Floor, context: Context) -> tuple[Trial, list[Foo
         )
     warnings += checks.warnings(trial, floor, found, leg_m)
     details = {"floor": floor.facts(), "heel_pixels": [_record(footprint, placer) for footprint in found]}
-    trial = trial.replace(details={**trial.details, **details}).noting("inferred", floor.summary)
+    trial = trial.with_details(**details).noting("inferred", floor.summary)
     footfalls = [
         Footfall(f.strike.side, f.strike.time_s, f.centre_m, f.forward, sees_width=before.view == "front")
         for f, before in zip(found, seen, strict=True)

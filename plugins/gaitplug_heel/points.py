@@ -76,7 +76,7 @@ def _is_near(placer: Placer, footprint: Footprint, pixel: Array) -> bool:
 def by_person(trial: Trial, placer: Placer, found: Sequence[Footprint]) -> tuple[list[Footprint], int]:
     """With the points of `details["heel_points"]`, the last for each strike; and how many fit no strike."""
     placed, unused = list(found), 0
-    for point in trial.details.get("heel_points", ()):
+    for point in trial.details.heel_points:
         side, time_s, pixel, view = _parsed(trial, point)
         gaps_s = [abs(f.strike.time_s - time_s) if f.strike.side == side else np.inf for f in found]
         if min(gaps_s, default=np.inf) > MAX_FROM_STRIKE_S or np.isnan(placer.floor.to_floor(pixel)).any():

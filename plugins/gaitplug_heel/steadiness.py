@@ -41,9 +41,9 @@ def checked(trial: Trial, stood: Sequence[Stance]) -> Trial:
     if slide(trial, stood) > MAX_SLIDE:
         cause = "the feet slide through the picture as they stand, so the camera moves or this is a treadmill"
         raise InputError(file, f"{cause}, and floor marks cannot be used", remedy)
-    if not (trial.details.get("video") and trial.file and trial.file.is_file()):
+    if not (trial.details.video and trial.file and trial.file.is_file()):
         return trial
-    recording = trial.file, trial.sha256, trial.details.get("clock_scale", 1.0)
+    recording = trial.file, trial.sha256, trial.details.clock_scale
     times_s = [trial.times_s[0], *np.linspace(stood[0].strike.time_s, stood[-1].strike.time_s, LOOKS)]
     opening, first, *later = (_look(trial, *_picture(*recording, time_s)) for time_s in times_s)
     if any(_moved(first, look) for look in later):

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from gaitplug.analysis import Analysis, Measure
     from gaitplug.context import Context
-    from gaitplug.report.section import Section
+    from gaitplug.report import Section
     from gaitplug.trial import Json
 
 CALIBRATION = Option(

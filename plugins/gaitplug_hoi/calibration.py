@@ -15,8 +15,8 @@ from typing import Any, get_type_hints
 import numpy as np
 
 from gaitplug.errors import InputError
-from gaitplug.files import read_text
 from gaitplug.record import plain
+from gaitplug.system.files import read_text
 from gaitplug.trial import Array, Json
 
 FORMAT, VERSION = "gaitplug-hoi-calibration", 1  # the version also stands for the features' definitions

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gaitplug import files
 from gaitplug.cli import support
 from gaitplug.options import ANGLES, ANONYMISE, EVENTS, FPS, SOURCE
+from gaitplug.system import files
 
 if TYPE_CHECKING:
     from gaitplug.context import Context

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 
-from gaitplug.report import figures
-from gaitplug.report.section import Figure
+from gaitplug.report import Figure, figures
 from gaitplug.trial import Array, Json
 from gaitplug_hoi import features
 from gaitplug_hoi.calibration import HEALTHY, Line

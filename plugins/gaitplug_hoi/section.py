@@ -6,7 +6,7 @@ import numpy as np
 
 from gaitplug.analysis import Measure
 from gaitplug.landmarks import SIDES
-from gaitplug.report.section import Grid, Section, Table, Text
+from gaitplug.report import Grid, Section, Table, Text
 from gaitplug.trial import Json
 from gaitplug_hoi import plots
 from gaitplug_hoi.calibration import Calibration, from_dict

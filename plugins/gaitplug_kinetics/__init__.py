@@ -15,7 +15,7 @@ class Kinetics(CurveSource):
     summary = "ground reaction forces, joint moments and powers, and EMG envelopes"
 
     def lacks(self, trial: Trial, context: Context) -> str | None:
-        if trial.plates or trial.kinetics or trial.analog or trial.details.get("flat_channels"):
+        if trial.plates or trial.kinetics or trial.analog or trial.details.flat_channels:
             return None
         return "needs force plates or EMG"
 

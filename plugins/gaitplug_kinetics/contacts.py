@@ -14,8 +14,8 @@ import numpy as np
 from gaitplug import signals
 from gaitplug.analysis import Cycle
 from gaitplug.context import Context
-from gaitplug.cycles import Timeline
 from gaitplug.landmarks import SIDES, Side, opposite
+from gaitplug.pipeline import Timeline
 from gaitplug.trial import Array, Event, Plate, Trial
 
 DETECTOR = "plates"

@@ -13,8 +13,8 @@ import numpy as np
 
 from gaitplug import signals
 from gaitplug.analysis import Cycle
-from gaitplug.cycles import POINTS
 from gaitplug.landmarks import side_of
+from gaitplug.pipeline import POINTS
 from gaitplug.trial import Analog, Array, Signal, Trial
 from gaitplug_kinetics import muscles
 from gaitplug_kinetics.envelopes import EMPTY, HIGH_PASS_HZ, LOW_PASS_HZ, Envelope, envelopes
@@ -35,7 +35,7 @@ Faults = defaultdict[str, list[str]]  # reason -> labels
 
 def curves(trial: Trial, cycles: Sequence[Cycle]) -> tuple[Trial, dict[Cycle, dict[str, Signal]]]:
     analog = trial.analog or Analog(np.empty(0), {}, {})
-    flat = trial.details.get("flat_channels", ())
+    flat = trial.details.flat_channels
     names = muscles.curve_names([*analog.channels, *flat])
     faults: Faults = defaultdict(list, {EMPTY: [label for label in flat if label in names]})
     covered = [cycle for cycle in cycles if _covers(analog.times_s, cycle)]

@@ -8,7 +8,7 @@ import numpy as np
 
 from gaitplug import body, signals
 from gaitplug.analysis import Cycle
-from gaitplug.cycles import POINTS
+from gaitplug.pipeline import POINTS
 from gaitplug.trial import Array, Plate, Signal, Trial
 from gaitplug_kinetics.contacts import Contact, Stances
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from gaitplug import signals
 from gaitplug.analysis import Cycle
-from gaitplug.cycles import POINTS
 from gaitplug.landmarks import side_of
+from gaitplug.pipeline import POINTS
 from gaitplug.trial import Array, Signal, Trial
 from gaitplug_kinetics.contacts import Contact, Stances
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from gaitplug.analysis import Analysis, TrialAnalysis
     from gaitplug.context import Context
-    from gaitplug.report.section import Section
+    from gaitplug.report import Section
     from gaitplug.trial import Array, Json
 
 REFERENCE = Option("reference", str, "Name or file of a normative reference; by default by source and age.")

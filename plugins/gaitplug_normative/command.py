@@ -7,7 +7,7 @@ import click
 
 from gaitplug import InputError, cohort
 from gaitplug.cli import support
-from gaitplug.cohort.finding import LAYOUT
+from gaitplug.cohort import LAYOUT
 from gaitplug.host import Host
 from gaitplug_normative import building, describing, gathering, storage
 from gaitplug_normative.reference import Reference

@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 
 from gaitplug import InputError
-from gaitplug.cycles import POINTS
-from gaitplug.formats.tables import Row, Table, header_key, read_table
-from gaitplug.given_cycles import LABELS
 from gaitplug.landmarks import SIDES, SIGNED_ANGLES
+from gaitplug.pipeline import LABELS, POINTS
+from gaitplug.tables import Row, Table, header_key, read_table
 from gaitplug.trial import Array
 from gaitplug_normative import systems
 from gaitplug_normative.scoring import DECIDING_BEYOND_WALKING

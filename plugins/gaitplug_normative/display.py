@@ -6,9 +6,8 @@ from html import escape
 import numpy as np
 
 from gaitplug.landmarks import SIDES
-from gaitplug.report import figures
+from gaitplug.report import Band, Figure, Grid, Section, Table, Text, figures
 from gaitplug.report.curves import panel
-from gaitplug.report.section import Band, Figure, Grid, Section, Table, Text
 from gaitplug.trial import Array, Json
 from gaitplug_normative.gps import VARIABLES
 from gaitplug_normative.walks import WALKING

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gaitplug import InputError, cohort
+from gaitplug import InputError, cohort, tables
 from gaitplug.context import Context
-from gaitplug.formats import tables
-from gaitplug.given_cycles import LABELS
 from gaitplug.options import CYCLES
+from gaitplug.pipeline import LABELS
 from gaitplug.session import Session
 from gaitplug_normative import curve_table, systems, walks
 from gaitplug_normative.building import MIN_PEOPLE
@@ -90,7 +89,7 @@ def _visit(session: Session, visit: cohort.Visit) -> tuple[list[Walk], list[Inpu
         raise InputError(
             visit.label, "has no typical cycle with joint angles", "Check it with `gaitplug analyze`."
         )
-    return found, session.failures
+    return found, session.log.failures
 
 
 def _check(path: Path, found: Gathered) -> None:

@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from gaitplug import InputError, files
-from gaitplug.cycles import POINTS
+from gaitplug import InputError
+from gaitplug.pipeline import POINTS
+from gaitplug.system import files
 from gaitplug.trial import Array, Json
 from gaitplug_normative import features
 from gaitplug_normative.reference import Controls, Reference, Spread, Track

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gaitplug import cycles
 from gaitplug.analysis import Analysis, Cycle, Limb, TrialAnalysis
 from gaitplug.landmarks import SIDES, Side, opposite
+from gaitplug.pipeline import Timeline, normalise
 from gaitplug.trial import Array, Signal, Span
 from gaitplug_normative import systems
 
@@ -92,7 +92,7 @@ def _own(trial: TrialAnalysis, used: list[Cycle]) -> list[tuple[Key, Signal]]:
 
 def _opposite(trial: TrialAnalysis, used: list[Cycle]) -> list[tuple[Key, Signal]]:
     """The paper lays all its ten angles over one foot's cycle."""
-    found, timeline = [], cycles.Timeline(trial.trial)
+    found, timeline = [], Timeline(trial.trial)
     for side in SIDES:
         angles = {
             name: angle
@@ -103,7 +103,7 @@ def _opposite(trial: TrialAnalysis, used: list[Cycle]) -> list[tuple[Key, Signal
             continue
         others = [c for c in used if c.side != side and not timeline.doubt(side, c.start_s, c.end_s)]
         spans = [Span("", cycle.start_s, cycle.end_s) for cycle in others]
-        for cycle, curves in zip(others, cycles.normalise(angles, trial.trial.times_s, spans), strict=True):
+        for cycle, curves in zip(others, normalise(angles, trial.trial.times_s, spans), strict=True):
             limb: Limb | None = cycle.limb and ("far" if cycle.limb == "near" else "near")
             for name, values in curves.items():
                 key = Key(opposite(cycle.side), name.partition("_")[2], limb, opposite=True)

@@ -12,13 +12,14 @@ from gaitplug.providers import Index, PoseSource
 if TYPE_CHECKING:
     from gaitplug.analysis import Analysis, Measure
     from gaitplug.context import Context
-    from gaitplug.report.section import Section
+    from gaitplug.report import Section
     from gaitplug.trial import Json
     from gaitplug_opencap.layout import Files
 
 
 class OpenCap(PoseSource):
     name = "opencap"
+    system = "markerless"
     summary = "markers and OpenSim angles from an OpenCap session, its zip or one of its files"
     rank = 20
     options = (MARKER_MAP,)

@@ -6,12 +6,12 @@ from typing import Any, Literal
 
 import yaml
 
-from gaitplug import InputError, Trial
+from gaitplug import InputError, Trial, tables
 from gaitplug.context import Context
-from gaitplug.files import decoded
-from gaitplug.formats import opensim, tables
+from gaitplug.formats import opensim
 from gaitplug.formats.mot import parse_mot
 from gaitplug.formats.trc import Trc, parse_trc
+from gaitplug.system.files import decoded
 from gaitplug.trial import Subject
 from gaitplug_opencap.entries import OPENSIM, Entry
 from gaitplug_opencap.layout import DRAFT, STATIC, Files
@@ -86,7 +86,7 @@ def _is_monocular(trc: Trc) -> bool:
 
 
 def _from_one_camera(trial: Trial, trc: Entry) -> Trial:
-    trial = trial.replace(details={**trial.details, "system": "video"})
+    trial = trial.with_details(system="video")
     if trc.path.stem.endswith(DRAFT):
         return trial.noting("warning", "This is OpenCap Monocular's first estimate, before its optimisation.")
     return trial.noting("inferred", "The markers are OpenCap Monocular's, from a single camera.")

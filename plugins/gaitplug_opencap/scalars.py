@@ -15,8 +15,8 @@ import numpy as np
 
 from gaitplug import body, signals
 from gaitplug.analysis import Analysis, TrialAnalysis
-from gaitplug.cycles import Timeline
 from gaitplug.landmarks import SIDES, Side, opposite
+from gaitplug.pipeline import Timeline
 from gaitplug.trial import Array, EventKind, Json, Trial
 
 UNITS = {

@@ -1,7 +1,7 @@
 """The scalars in the report, and over visits."""
 
 from gaitplug.analysis import Measure
-from gaitplug.report.section import Section, Table, Text
+from gaitplug.report import Section, Table, Text
 from gaitplug.trial import Json
 from gaitplug_opencap.scalars import UNITS
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from gaitplug import InputError, OptionError
 from gaitplug.context import Context
-from gaitplug.files import read_text, visible
+from gaitplug.notes import Note
 from gaitplug.options import FPS
-from gaitplug.trial import Note
-from gaitplug.video.source import SUFFIXES
+from gaitplug.system.files import read_text, visible
+from gaitplug.video import SUFFIXES
 
 REMEDY = "Give the rate at which it was filmed with --fps."
 

@@ -21,9 +21,7 @@ def write_frames(trial: Trial, folder: Path) -> list[str]:
     """Returns what the user should know about the files."""
     keypoints = np.stack([_keypoint(trial, name) for name in HALPE_26.landmarks], axis=1)
     missing = [name for index, name in enumerate(HALPE_26.landmarks) if np.isnan(keypoints[:, index]).all()]
-    frames, rate_hz, remarks = (_on_video_frames if trial.details.get("video") else _on_clock)(
-        trial, keypoints
-    )
+    frames, rate_hz, remarks = (_on_video_frames if trial.details.video else _on_clock)(trial, keypoints)
     folder.mkdir()
     stem = folder.name.removesuffix("_json").lstrip(".")
     for number, body in enumerate(np.nan_to_num(frames).round(3)):
@@ -81,7 +79,7 @@ def _on_video_frames(trial: Trial, keypoints: Array) -> tuple[Array, float, list
 
 
 def _video_times_s(trial: Trial) -> tuple[Array, list[str]]:
-    from gaitplug.files import sha256_of
+    from gaitplug.system.files import sha256_of
     from gaitplug.video.decoding import Video
 
     if not (trial.file and trial.file.is_file() and sha256_of(trial.file) == trial.sha256):
@@ -89,7 +87,7 @@ def _video_times_s(trial: Trial) -> tuple[Array, list[str]]:
     video = Video(trial.file)
     if video.frame_count == len(trial.times_s):
         return trial.times_s, []
-    scale = trial.details.get("clock_scale", 1.0) / video.clock_scale
+    scale = trial.details.clock_scale / video.clock_scale
     return scale * np.array([frame.time_s for frame in video.frames()]), []
 
 

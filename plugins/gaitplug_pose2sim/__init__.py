@@ -10,6 +10,7 @@ from gaitplug.providers import PoseSource
 
 class Pose2Sim(PoseSource):
     name = "pose2sim"
+    system = "markerless"
     summary = "the most processed stage of each trial in a Pose2Sim project or batch"
     rank = 22
     options = (MARKER_MAP,)

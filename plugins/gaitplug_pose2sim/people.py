@@ -7,7 +7,7 @@ from pathlib import Path
 from gaitplug import InputError, Trial, signals
 from gaitplug.context import Context
 from gaitplug.formats.trc import read_trc
-from gaitplug.markers.keypoints import Keypoints
+from gaitplug.markers import Keypoints
 from gaitplug.options import FPS, PERSON
 
 LAG_S = 0.25
@@ -24,7 +24,7 @@ class Choice:
 
     def noted_in(self, trial: Trial) -> Trial:
         people = [file.stem for file in self.files]
-        trial = trial.replace(details={**trial.details, "person": self.number, "people": people})
+        trial = trial.with_details(person=self.number, people=people)
         if len(people) == 1:
             return trial
         text = f"Of {len(people)} people, person {self.number} ({people[self.number]}) was read"

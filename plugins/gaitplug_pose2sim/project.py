@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gaitplug.context import Context
-from gaitplug.files import visible
 from gaitplug.formats import openpose, opensim
 from gaitplug.formats.trc import marker_labels
+from gaitplug.system.files import visible
 from gaitplug_pose2sim import sports2d_files
 
 CONFIG, POSE_3D, KINEMATICS = "Config.toml", "pose-3d", "kinematics"

@@ -5,13 +5,13 @@ import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
-from gaitplug import InputError, OptionError, Trial, files
+from gaitplug import InputError, OptionError, Trial
 from gaitplug.context import Context
 from gaitplug.formats import opensim
 from gaitplug.formats.trc import read_trc
-from gaitplug.markers import frozen
-from gaitplug.markers.keypoints import Keypoints
+from gaitplug.markers import Keypoints, frozen
 from gaitplug.options import HEIGHT
+from gaitplug.system import files
 from gaitplug_pose2sim import people
 from gaitplug_pose2sim.project import CONFIG, Camera, Stage
 
@@ -26,7 +26,7 @@ def read_triangulated(name: str, stages: Sequence[Stage], context: Context) -> T
         return people.retimed(choice.noted_in(trial.replace(source="sports2d")), context)
     keypoints, filtered = _least_processed(stage)
     trial = frozen.blanked(trial, frozen.find(keypoints, filtered))
-    trial = trial.replace(details={**trial.details, "filtered": stage.filtered, "stage": stage.trc.name})
+    trial = trial.with_details(filtered=stage.filtered, stage=stage.trc.name)
     trial = _with_height(trial, stage.trc.resolve().parent.parent, choice.number, context)
     return people.retimed(choice.noted_in(trial), context)
 

@@ -4,11 +4,12 @@ import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 
-from gaitplug import Trial, files
+from gaitplug import Trial
 from gaitplug.context import Context
 from gaitplug.formats import opensim
 from gaitplug.formats.trc import read_trc
 from gaitplug.options import HEIGHT
+from gaitplug.system import files
 from gaitplug_pose2sim import people, sports2d_angles
 from gaitplug_pose2sim.sports2d_files import Person
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from gaitplug import InputError, Trial, signals
+from gaitplug import InputError, Trial, signals, tables
 from gaitplug.context import Context
-from gaitplug.formats import opensim, tables
+from gaitplug.formats import opensim
 from gaitplug.formats.mot import Mot, read_mot
 from gaitplug.landmarks import SIDES
 from gaitplug.trial import Array, Signal

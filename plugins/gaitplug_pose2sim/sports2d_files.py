@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from gaitplug.files import visible
+from gaitplug.system.files import visible
 
 _NAME = re.compile(
     r"(?P<video>.+?)(?:_Sports2D)?_(?P<kind>px|m|angles)_person(?P<person>\d+)(?P<lstm>_LSTM)?(?P<ik>_ik)?"

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from gaitplug.correcting import SAME_EVENT_S
 from gaitplug.errors import OptionError
 from gaitplug.heel_labels import View
 from gaitplug.landmarks import Side, opposite
+from gaitplug.pipeline import SAME_EVENT_S
 from gaitplug.trial import EventKind, Json
 from gaitplug_review.takes import Take
 
@@ -134,9 +134,9 @@ class ChoosePerson(Edit):
     number: int = Field(ge=0)
 
     def applied(self, take: Take) -> Json:
-        if self.number == take.trial.details.get("person", 0):
+        if self.number == take.trial.details.person:
             return take.corrections
-        return {} if self.number == take.as_read.details.get("person", 0) else {"person": self.number}
+        return {} if self.number == take.as_read.details.person else {"person": self.number}
 
 
 class Clear(Edit):

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from gaitplug.errors import InputError
-from gaitplug.video.source import SUFFIXES as VIDEOS
+from gaitplug.video import SUFFIXES as VIDEOS
 from gaitplug_review.places import Places
 
 # Modules, fonts and the system's own files must stay in reach.

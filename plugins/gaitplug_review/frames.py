@@ -15,7 +15,7 @@ import numpy as np
 from PIL import Image
 
 from gaitplug.errors import InputError
-from gaitplug.pictures.footage import footage_of
+from gaitplug.pictures import footage_of
 from gaitplug.trial import Trial
 from gaitplug.video.frame import Frame, Pixels
 

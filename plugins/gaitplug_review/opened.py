@@ -9,17 +9,18 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from gaitplug import corrections, files, loading
+from gaitplug import inputs
 from gaitplug.context import Context
 from gaitplug.errors import InputError, OptionError
 from gaitplug.host import Host
-from gaitplug.loading import Recording
-from gaitplug.result import Result
-from gaitplug.trial import Json
+from gaitplug.inputs import Loaded, Log, Recording, corrections_file
+from gaitplug.session import Result, Session
+from gaitplug.system import files
+from gaitplug.trial import Json, Trial
 from gaitplug.video import VideoSource
 from gaitplug_review import fence, messages
 from gaitplug_review.places import Places
-from gaitplug_review.takes import Rerun, Take
+from gaitplug_review.takes import Take
 from gaitplug_review.visits import Visit
 
 _one_network = threading.Lock()  # a pose network uses every core
@@ -47,8 +48,8 @@ class Opened:
         self.progress: list[Json] = []  # the outermost task first
         self.undone: list[Change] = []
         self.done: list[Change] = []  # each is what stood before
-        self._unread: list[InputError] = []
-        self._warnings: list[str] = []
+        self._unread = Log()
+        self._takes: dict[Recording | None, Take] = {}
         self._closed = False
         self.working = True
         self._thread = threading.Thread(target=self._open, daemon=True)
@@ -96,7 +97,7 @@ class Opened:
             before = take.corrections
             try:
                 take.use(content, self.context)
-                corrections.save(take.as_read, content)
+                corrections_file.save(take.as_read, content)
             except Exception:
                 take.use(before, self.context)
                 self._analyse()
@@ -118,51 +119,37 @@ class Opened:
         try:
             with suppress(Closed):
                 paths = [self._places.checked(path) for path in self.visit.paths]
-                self._read([recording for path in paths for recording in self._find(path)])
+                loaded = inputs.read_all(paths, self.context, self._unread, self._find, self._read)
+                self.takes = [self._takes[one.recording] for one in loaded]
                 self._analyse()
         except Exception as error:  # noqa: BLE001 - it is shown, and the app goes on
             self.errors = [messages.of(error)]
         finally:
             self.working = False
 
-    def _find(self, path: Path) -> list[Recording]:
-        try:
-            with fence.around(self._places):
-                found = loading.find(path, self.context)
-        except InputError as error:
-            self._unread.append(error)
-            return []
-        best, warnings = loading.of_best_kind(found, path.name, self.context)
-        self._warnings += warnings
-        return best
+    def _find(self, path: Path, context: Context) -> list[Recording]:
+        with fence.around(self._places):
+            return inputs.find(path, context)
 
-    def _read(self, recordings: list[Recording]) -> None:
-        takes: dict[object, Take] = {}  # a recording that is reached twice counts once
-        with self._track("Reading the recordings", len(recordings)) as advance:
-            for one in recordings:
-                try:
-                    # A video's reader opens nothing beside it, but it does need its network's files.
-                    with _one_network if isinstance(one.source, VideoSource) else fence.around(self._places):
-                        take = Take(one, self.context)
-                    takes.setdefault((take.trial.sha256 or one.path, one.name), take)
-                except InputError as error:
-                    self._unread.append(error)
-                advance(1)
-        self.takes = list(takes.values())
+    def _read(self, recording: Recording, context: Context) -> Trial:
+        # A video's reader opens nothing beside it, but it does need its network's files.
+        with _one_network if isinstance(recording.source, VideoSource) else fence.around(self._places):
+            self._takes[recording] = Take(recording, context)
+        return self._takes[recording].trial
 
     def _analyse(self, *, afresh: bool = False) -> None:
         for take in self.takes if afresh else ():
             take.forget()
-        session = Rerun(self.context, self.takes)
-        session.failures += self._unread
-        session.warnings += self._warnings
+        context, log = self.context, Log([*self._unread.failures], [*self._unread.warnings])
+        session = Session(context, log, job_for=lambda walk: self._takes[walk.recording].analysed)
         self.result, self.revision = None, secrets.token_hex(4)
+        loaded = [Loaded(take.trial, context, take.recording) for take in self.takes]
         last: list[Exception] = []
         try:
-            self.result = session.run([take.trial for take in self.takes]) if self.takes else None
+            self.result = session.run(loaded) if loaded else None
         except (InputError, OptionError) as error:
-            last = [error] if any(take.analysis for take in self.takes) or not session.failures else []
-        self.errors = [messages.of(error) for error in (*session.failures, *last)]
+            last = [error] if any(take.analysis for take in self.takes) or not log.failures else []
+        self.errors = [messages.of(error) for error in (*log.failures, *last)]
         if self.result:
             self.result.save(self.visit.result.parent, report=False)
         elif self.takes:

@@ -8,10 +8,10 @@ from typing import Self
 
 import platformdirs
 
-from gaitplug import files
 from gaitplug.errors import InputError
 from gaitplug.host import Host
-from gaitplug.loading import MAX_FOLDER_DEPTH
+from gaitplug.inputs import MAX_FOLDER_DEPTH
+from gaitplug.system import files
 
 MAX_ENTRIES = 500_000
 

@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from gaitplug import files, heel_labels
+from gaitplug import heel_labels
 from gaitplug.errors import InputError
 from gaitplug.floor import Floor
 from gaitplug.heel_labels import TABLE, Label
+from gaitplug.system import files
 from gaitplug.trial import Json, Trial
 from gaitplug_review.opened import Opened
 

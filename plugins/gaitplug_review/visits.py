@@ -14,11 +14,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from gaitplug import files
 from gaitplug.context import Context, Progress, silent
 from gaitplug.errors import InputError, OptionError
 from gaitplug.host import Host
 from gaitplug.options import RECORD
+from gaitplug.system import files
 from gaitplug.trial import Json
 
 VERSION = 1

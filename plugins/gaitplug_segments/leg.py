@@ -8,7 +8,8 @@ import numpy as np
 from gaitplug import signals
 from gaitplug.landmarks import LANDMARKS, Side, opposite
 from gaitplug.markers import labels
-from gaitplug.trial import Array, NoteKind, Trial
+from gaitplug.notes import NoteKind
+from gaitplug.trial import Array, Trial
 from gaitplug_segments.geometry import distance_m, typical
 
 Points = dict[str, Array]  # `asis` is this side's and `other_asis` the other's; the rest keep their label

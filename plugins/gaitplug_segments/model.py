@@ -6,9 +6,10 @@ The orders are Plug-in Gait's: flexion, then adduction, then rotation; at the an
 from dataclasses import dataclass
 
 from gaitplug import body, signals
+from gaitplug.body import cached
 from gaitplug.landmarks import SIDES, SIGNED_ANGLES
-from gaitplug.remembering import per_points
-from gaitplug.trial import Array, Note, Signal, Trial
+from gaitplug.notes import Note
+from gaitplug.trial import Array, Signal, Trial
 from gaitplug_segments import bones, clusters, foot, pelvis
 from gaitplug_segments.bones import Bone
 from gaitplug_segments.geometry import UP, X, Y, Z, axes, cardan_deg
@@ -54,7 +55,7 @@ def measure(trial: Trial, foot_flat: bool | None = None) -> Trial:
     return trial.replace(points=centres | own, angles=angles, history=(*trial.history, *dict.fromkeys(notes)))
 
 
-@per_points
+@cached
 def _chains(trial: Trial, foot_flat: bool | None) -> list[tuple[Leg, Chain | str]]:
     return [(leg, _chain(leg)) for leg in _legs(trial, foot_flat)]
 

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -14,15 +15,25 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from gaitplug import InputError, Trial
+from gaitplug.inputs.conditions import CONDITION_STATED
 from gaitplug_trialfile import MANIFEST
 from gaitplug_trialfile.fields import UnknownFieldError, decode, encode
 
-VERSION = 1
+VERSION = 2  # in version 1, notes have only a kind and a text
 MAX_BYTES = 2_000_000_000  # unpacked
 MAX_MANIFEST_BYTES = 50_000_000
 MAX_ARRAYS = 50_000
 _UPGRADE = "Upgrade gaitplug to open it."
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    KeyError,
+    ValueError,
+    TypeError,
+    AttributeError,
+    RuntimeError,
+)
 
 
 def write_trial(trial: Trial, path: Path) -> None:
@@ -66,12 +77,22 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, Any]]:
             if (version := manifest["version"]) > VERSION:
                 cause = f"is a trial file of version {version}, and this gaitplug reads up to {VERSION}"
                 raise InputError(path, cause, _UPGRADE)
-            yield archive, manifest["trial"]
+            yield archive, _coded(manifest["trial"]) if version == 1 else manifest["trial"]
     except UnknownFieldError as error:
         raise InputError(path, f"is from a later gaitplug: it holds {str(error)!a}", _UPGRADE) from None
     except _DAMAGE as error:
         cause = f"is not a trial file, or is damaged or cut short ({ascii(str(error))[1:-1][:120]})"
         raise InputError(path, cause, "Copy it again, or export it again.") from None
+
+
+def _coded(trial: Any) -> Any:
+    """A trial of version 1, with the note that anonymising must recognise."""
+    for note in trial.get("history", ()):
+        if stated := re.fullmatch(
+            r"The condition, (?P<condition>.*), is from (?P<origin>.*)\.", note["text"]
+        ):
+            note |= {"code": CONDITION_STATED.code, "values": stated.groupdict()}
+    return trial | ({"static": _coded(trial["static"])} if trial.get("static") else {})
 
 
 def _check_size(file: Path | str, manifest_bytes: int, array_bytes: list[int]) -> None:

@@ -14,6 +14,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from gaitplug.trial import Details
+
 _PLAIN: dict[Any, tuple[type, ...]] = {str: (str,), bool: (bool,), int: (int,), float: (float, int)}
 
 
@@ -66,6 +68,8 @@ def form_of(hint: Any) -> tuple[str, Any]:
     if dataclasses.is_dataclass(hint):
         hints = typing.get_type_hints(hint)
         return "record", {field.name: hints[field.name] for field in dataclasses.fields(hint)}
+    if hint is Details:
+        return "mapping", Any
     if origin in (Mapping, dict) and arguments[0] is str:
         return "mapping", arguments[1]
     if origin is tuple and arguments[1:] == (...,):

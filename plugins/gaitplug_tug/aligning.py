@@ -58,9 +58,9 @@ def align(side: Trial, front: Trial, given_s: float | None) -> Alignment:
 
 
 def _claps_s(trial: Trial) -> Array:
-    if not (trial.file and trial.details.get("video")):
+    if not (trial.file and trial.details.video):
         return np.empty(0)
-    return sound.claps_s(trial.file) * trial.details.get("clock_scale", 1.0)
+    return sound.claps_s(trial.file) * trial.details.clock_scale
 
 
 def by_movement_s(side: Trial, front: Trial) -> float | None:

@@ -9,8 +9,7 @@ import click
 from gaitplug.cli import analyze, support
 from gaitplug.errors import OptionError
 from gaitplug.host import Host
-from gaitplug.intake import Input
-from gaitplug.manifest import Entry
+from gaitplug.inputs import Entry, Input
 from gaitplug.options import CONDITION, CYCLES, PDF, PROTOCOL, Option
 from gaitplug.report import pdf
 from gaitplug.session import Session

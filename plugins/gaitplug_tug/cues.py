@@ -3,6 +3,7 @@
 Lengths are in shanks, the one segment that stays upright and unshortened whether a person sits or walks.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -130,10 +131,8 @@ class Cues:
     def _focal_px(self) -> float:
         return FOCAL_LENGTH * max(self._size_px())
 
-    def _size_px(self) -> list[float]:
-        return self.trial.details.get("image_size_px") or [
-            np.nanmax(np.abs(_middle(self.trial, "hip"))) * 1.1
-        ]
+    def _size_px(self) -> Sequence[float]:
+        return self.trial.details.image_size_px or [np.nanmax(np.abs(_middle(self.trial, "hip"))) * 1.1]
 
 
 def between_feet(cues: Cues) -> Array:

@@ -1,9 +1,8 @@
 """The report's section: the time, the phases, a timeline with stills, and the footprints."""
 
 from gaitplug.landmarks import SIDES
-from gaitplug.report import figures
+from gaitplug.report import Figure, Grid, Section, Stills, Table, Text, figures
 from gaitplug.report.parameters import MISSING, number
-from gaitplug.report.section import Figure, Grid, Section, Stills, Table, Text
 from gaitplug.trial import Json
 from gaitplug_tug import norms
 from gaitplug_tug.two_cameras import METHODS

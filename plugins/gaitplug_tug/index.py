@@ -7,7 +7,7 @@ from statistics import fmean, stdev
 from gaitplug.analysis import Analysis, Measure
 from gaitplug.context import Context
 from gaitplug.providers import Index
-from gaitplug.report.section import Section
+from gaitplug.report import Section
 from gaitplug.trial import Json
 from gaitplug_tug import attempts, norms
 from gaitplug_tug.protocol import PHASES

@@ -2,9 +2,11 @@
 
 from gaitplug import body, signals
 from gaitplug.context import Context
+from gaitplug.keypoints import Bodies, Choice, Rows
 from gaitplug.landmarks import SIDES
 from gaitplug.providers import TaskProtocol
 from gaitplug.trial import Span, Trial
+from gaitplug_tug import seats
 from gaitplug_tug.options import FRONT, FRONT_FLOOR, FRONT_OFFSET
 
 PHASES = ("stand_up", "walk_out", "turn", "walk_back", "turn_to_sit", "sit_down")
@@ -18,7 +20,6 @@ class Tug(TaskProtocol):
     name = "tug"
     summary = "the Timed Up and Go: rise, walk 3 m, turn, walk back and sit"
     needs_strides = False
-    starts_seated = True
     options = (FRONT, FRONT_FLOOR, FRONT_OFFSET)
 
     def lacks(self, trial: Trial, context: Context) -> str | None:
@@ -26,6 +27,9 @@ class Tug(TaskProtocol):
             if not any(signals.seen(body.part(trial, side, part)).sum() > 1 for side in SIDES):
                 return "needs the hips, knees and ankles as keypoints or markers"
         return None
+
+    def choose_person(self, bodies: Bodies, tracks: list[Rows]) -> Choice | None:
+        return seats.riser(bodies, tracks)
 
     def mark(self, trial: Trial, context: Context) -> Trial:
         from gaitplug_tug import steps, timing

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.signal import find_peaks, peak_widths
 
-from gaitplug import body, correcting, signals
+from gaitplug import body, pipeline, signals
 from gaitplug.landmarks import SIDES
 from gaitplug.trial import Array, Event, Span, Trial
 from gaitplug_tug.cues import Cues, between_feet
@@ -49,7 +49,7 @@ def completed(trial: Trial, up_s: float, down_s: float) -> Trial:
         if up_s < burst.end_s < down_s
         and not ((times_s > burst.start_s) & (times_s < burst.end_s + MIN_STEP_S)).any()
     )
-    uncorrected = correcting.amend_events(trial.replace(events=landings)).events
+    uncorrected = pipeline.amend_events(trial.replace(events=landings)).events
     added = _alternating(strikes, [e for e in uncorrected if e.origin == ORIGIN])
     amended = trial.replace(
         events=(*(e for e in trial.events if e not in false), *added),

@@ -45,7 +45,7 @@ def time(trial: Trial) -> Timing:
     try:
         first, *others = _tests(cues)
     except NoTest as reason:
-        remedy = REMEDY + AMONG_OTHERS * (len(trial.details.get("people", ())) > 1)
+        remedy = REMEDY + AMONG_OTHERS * (len(trial.details.people) > 1)
         raise InputError(trial.file or trial.name, f"holds no Timed Up and Go ({reason})", remedy) from None
     if not others:
         return first

@@ -10,15 +10,16 @@ from pathlib import Path
 
 import numpy as np
 
-from gaitplug import loading, signals
+from gaitplug import inputs, pipeline, signals
 from gaitplug.analysis import Footfall
-from gaitplug.conditioning import condition
 from gaitplug.context import Context
 from gaitplug.errors import InputError, OptionError
 from gaitplug.floor import FLOOR
 from gaitplug.landmarks import SIDES
+from gaitplug.notes import Note
+from gaitplug.options import END, PERSON, START, TRIAL
 from gaitplug.providers import FootfallLocator
-from gaitplug.trial import Note, Trial
+from gaitplug.trial import Trial
 from gaitplug_tug.options import FRONT, FRONT_FLOOR, FRONT_OFFSET
 from gaitplug_tug.protocol import WALKS
 
@@ -48,10 +49,8 @@ class TwoCameras(FootfallLocator):
             return trial.noting(
                 "warning", "The front camera gives no step width without --front-floor."
             ), from_side
-        own = {name: value for name, value in context.values.items() if not name.startswith("front")}
-        front, from_front = context.host.footfall_locators["floor"].locate(
-            front, dataclasses.replace(context, values={**own, FLOOR.name: marks})
-        )
+        own = context.without(FRONT, FRONT_FLOOR, FRONT_OFFSET).with_values({FLOOR.name: marks})
+        front, from_front = context.host.footfall_locators["floor"].locate(front, own)
         trial = _with_notes_of(trial, front)
         from_front = _on_the_clock_of(trial, from_front)
         if from_side and from_front:
@@ -69,13 +68,12 @@ class TwoCameras(FootfallLocator):
 
 
 def _read(path: Path, context: Context) -> Trial:
-    """Options that pick a person or a trial are about the side video."""
-    values = {name: value for name, value in context.values.items() if name not in ("person", "trial")}
-    context = dataclasses.replace(context, values=values)
-    found = loading.find(path, context)
+    """Options that pick a person, a trial or a stretch of time are about the side video."""
+    context = context.without(PERSON, TRIAL, START, END)
+    found = inputs.find(path, context)
     if len(found) > 1:
         raise InputError(path, f"holds {len(found)} recordings", "Give --front the one of this attempt.")
-    return condition(loading.read(found[0], context))
+    return pipeline.run(inputs.read(found[0], context), context, until="preprocessing").trial
 
 
 def _aligned(side: Trial, front: Trial, context: Context) -> tuple[Trial, Trial]:
@@ -91,7 +89,7 @@ def _aligned(side: Trial, front: Trial, context: Context) -> tuple[Trial, Trial]
         )
     facts = {"offset_s": found.offset_s, "aligned_by": found.method}
     note = f"The cameras were aligned by {METHODS[found.method]}, at an offset of {found.offset_s:+.2f} s."
-    side = side.replace(details={**side.details, "front": facts}).noting("inferred", note)
+    side = side.with_details(front=facts).noting("inferred", note)
     events = tuple(
         dataclasses.replace(event, time_s=event.time_s - found.offset_s)
         for event in side.events

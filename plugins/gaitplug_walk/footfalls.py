@@ -10,7 +10,7 @@ from gaitplug.context import Context
 from gaitplug.errors import OptionError
 from gaitplug.landmarks import SIDES, Side
 from gaitplug.options import Option
-from gaitplug.outcomes import FOOT_FLAT
+from gaitplug.pipeline import FOOT_FLAT
 from gaitplug.providers import FootfallLocator
 from gaitplug.trial import Array, Event, Trial
 
@@ -50,7 +50,7 @@ class InLab(FootfallLocator):
         passed_m = np.zeros_like(ground_mps)
         if _ground_moves(context, belt_mps > max(MIN_BELT_MPS, signals.median(travel_mps))):
             passed_m = np.cumsum(ground_mps, axis=0) / trial.rate_hz
-            trial = trial.replace(details={**trial.details, "belt_speed_mps": belt_mps})
+            trial = trial.with_details(belt_speed_mps=belt_mps)
             trial = trial.noting(
                 "inferred", f"A treadmill: the feet show a belt speed of {belt_mps:.2f} m/s."
             )

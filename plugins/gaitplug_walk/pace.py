@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from gaitplug import body, signals
-from gaitplug.cycles import UNSTEADY
 from gaitplug.landmarks import SIDES
+from gaitplug.pipeline import UNSTEADY
 from gaitplug.trial import Mask, Span, Trial
 
 MIN_STANDING_S = 0.5  # at either end of the recording

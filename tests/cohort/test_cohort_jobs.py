@@ -4,10 +4,11 @@ import time
 
 import pytest
 
-from gaitplug import cohort, isolation
+from gaitplug import cohort
 from gaitplug.cohort import Entry, Workers
 from gaitplug.context import Context
 from gaitplug.errors import InputError
+from gaitplug.system import isolation
 from tests.cohort.recordings import describe, write
 
 

@@ -10,10 +10,10 @@ from PIL import Image
 
 from gaitplug import hookimpl
 from gaitplug.context import Context
-from gaitplug.files import sha256_of
 from gaitplug.host import Host
 from gaitplug.providers import Index
 from gaitplug.session import Session
+from gaitplug.system.files import sha256_of
 from gaitplug.testing import Camera, project, synthetic_walk
 
 SIZE_PX = (320, 180)

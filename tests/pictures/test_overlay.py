@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 
 import gaitplug
 from gaitplug.cli import analyze
-from gaitplug.pictures import drawing, overlay_files
+from gaitplug.pictures import drawing
 from gaitplug.pictures.overlay import Captions
 from gaitplug.pictures.scene import Scene
 from gaitplug.testing import synthetic_walk
 from gaitplug.trial import Span
+from gaitplug.video import overlay_files
 from tests.pictures.films import LeftKnee, analysed, filmed, ground, keypoints, like
 
 SHORT = synthetic_walk(strides=1, rate_hz=20)

@@ -7,8 +7,8 @@ import pytest
 
 from gaitplug import InputError
 from gaitplug.context import Context
-from gaitplug.files import sha256_of
 from gaitplug.host import Host
+from gaitplug.system.files import sha256_of
 from gaitplug.video import VideoSource
 
 HEIGHTS = {"shoulder": 60, "hip": 160, "knee": 240, "ankle": 320}

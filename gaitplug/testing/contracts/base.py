@@ -13,10 +13,11 @@ from typing import Any, ClassVar
 import numpy as np
 from click.testing import CliRunner
 
-from gaitplug import files, providers
+from gaitplug import providers
 from gaitplug.context import Context
 from gaitplug.errors import InputError
 from gaitplug.host import Host
+from gaitplug.system import files
 
 REQUIRED_METHODS = {
     *("recognises", "read", "write", "command"),

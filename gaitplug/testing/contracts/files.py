@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 import pytest
 
-from gaitplug import body, loading, pipeline, providers, signals
+from gaitplug import body, pipeline, providers, signals
 from gaitplug.errors import InputError
+from gaitplug.inputs import loading
 from gaitplug.landmarks import LANDMARKS, SIDES
 from gaitplug.record import plain
 from gaitplug.testing.contracts import scenes

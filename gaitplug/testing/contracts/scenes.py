@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from gaitplug import signals
-from gaitplug.conditioning import condition
 from gaitplug.landmarks import SIDES
+from gaitplug.pipeline.preprocessing import preprocess
 from gaitplug.testing import Camera, Limp, project, synthetic_static, synthetic_walk
 from gaitplug.trial import Array, Plate, Trial
 
@@ -33,9 +33,9 @@ def walks() -> dict[str, Trial]:
     lab, video = _in_lab(), walk(rate_hz=50)
     return {
         "3D": lab,
-        "3D on a treadmill": condition(walk(treadmill=True)),
-        "2D, walking right": condition(project(video, Camera(90))),
-        "2D, walking left": condition(project(video, Camera(-90))),
+        "3D on a treadmill": preprocess(walk(treadmill=True)),
+        "2D, walking right": preprocess(project(video, Camera(90))),
+        "2D, walking left": preprocess(project(video, Camera(-90))),
         "angles only": Trial(lab.name, lab.times_s, angles=lab.angles, events=lab.events),
     }
 
@@ -54,7 +54,7 @@ def awkward() -> dict[str, Trial]:
         "empty": Trial("empty", np.zeros(1)),
         "3D, static": static,
         "2D, static": project(static),
-        "2D from the front": condition(project(walk(rate_hz=50), Camera(0, distance_m=7))),
+        "2D from the front": preprocess(project(walk(rate_hz=50), Camera(0, distance_m=7))),
     }
     for name in ("3D", "2D, walking right", "angles only"):
         trial = walks()[name]
@@ -77,7 +77,7 @@ def true_angle_deg(trial: Trial, name: str) -> Array:
 def _in_lab(**place: Any) -> Trial:
     trial = walk(**place)
     subject = dataclasses.replace(trial.subject, mass_kg=WEIGHT_N / 9.81)
-    return condition(trial.replace(plates=tuple(_plates(trial)), subject=subject))
+    return preprocess(trial.replace(plates=tuple(_plates(trial)), subject=subject))
 
 
 def _plates(trial: Trial) -> Iterator[Plate]:

@@ -7,9 +7,11 @@ from typing import Any, ClassVar
 import numpy as np
 import pytest
 
-from gaitplug import cycles, measuring, providers, signals
+from gaitplug import providers, signals
 from gaitplug.analysis import Cycle, Footfall
 from gaitplug.landmarks import SIDES, SIGNED_ANGLES, side_of
+from gaitplug.pipeline import cycles
+from gaitplug.pipeline.curves import POINTS, measure
 from gaitplug.testing.contracts import scenes
 from gaitplug.testing.contracts.trials import StageContract
 from gaitplug.trial import EVENT_KINDS, Array, Trial
@@ -163,13 +165,13 @@ class CurveSourceContract(StageContract):
                 for name, curve in curves.items():
                     assert side_of(name) == cycle.side, f"{name} is in a {cycle.side} cycle ({scene})"
                     assert curve.convention and curve.unit, f"{name} needs a convention and a unit"
-                    whole = curve.values.shape == (cycles.POINTS,) and np.isfinite(curve.values).all()
-                    assert whole, f"{name} needs {cycles.POINTS} numbers, or leave it out ({scene})"
+                    whole = curve.values.shape == (POINTS,) and np.isfinite(curve.values).all()
+                    assert whole, f"{name} needs {POINTS} numbers, or leave it out ({scene})"
 
 
 def _cycles(trial: Trial) -> list[Cycle]:
     strides, _ = cycles.cut(cycles.Timeline(trial))
-    return measuring.measure(trial, strides, lambda *_: {}) if strides else []
+    return measure(trial, strides, lambda *_: {}) if strides else []
 
 
 def _step_lengths_m(footfalls: list[Footfall]) -> dict[str, Array]:

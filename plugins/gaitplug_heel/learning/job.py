@@ -13,8 +13,8 @@ import torch
 
 from gaitplug.context import Progress, silent
 from gaitplug.errors import InputError
-from gaitplug.files import staged
 from gaitplug.heel_labels import CROP_PX, Label, View
+from gaitplug.system.files import staged
 from gaitplug.trial import Json
 from gaitplug.video.network import openvino  # imported thus, its converter sends no usage events either
 from gaitplug_heel import model, samples

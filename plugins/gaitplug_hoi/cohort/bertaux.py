@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from gaitplug.errors import InputError
-from gaitplug.formats.tables import header_key
-from gaitplug.formats.workbook import sheets
-from gaitplug.manifest import Entry
+from gaitplug.inputs import Entry
+from gaitplug.tables import header_key, sheets
 from gaitplug_hoi.cohort.people import AFTER, BEFORE, Person, Roster, person_of, visit_of
 
 REQUIRED = ("Cohorte", "Id Inclusion", "session", "OASide", "Kellgren and Lawrence Grade")

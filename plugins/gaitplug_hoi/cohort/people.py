@@ -9,9 +9,9 @@ from typing import Literal, TypeVar
 
 from gaitplug.context import Context
 from gaitplug.errors import InputError
-from gaitplug.formats.tables import header_key, parse_number
+from gaitplug.inputs import Entry, read_manifest
 from gaitplug.landmarks import Side
-from gaitplug.manifest import Entry, read_manifest
+from gaitplug.tables import header_key, parse_number
 from gaitplug_hoi.calibration import HEALTHY, UNGRADED
 
 T = TypeVar("T")

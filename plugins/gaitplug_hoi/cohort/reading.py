@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gaitplug import cohort, conditioning, cycles, pipeline, privacy
+from gaitplug import cohort, pipeline, privacy
 from gaitplug.analysis import Cycle
 from gaitplug.context import Context
 from gaitplug.errors import InputError
@@ -60,7 +60,8 @@ def read_trial(trial: Trial, context: Context) -> Reading:
     own_angles = context[ANGLES] in (None, "file") and any(name in trial.angles for name in _ANGLES)
     if own_angles and (missing := _missing(trial)):
         return Reading(missing=missing)
-    measured = _labelled_cycles(trial) if own_angles and context[EVENTS] in (None, "file") else []
+    as_labelled = own_angles and context[EVENTS] in (None, "file") and not trial.details.corrections
+    measured = _labelled_cycles(trial, context) if as_labelled else []
     if {cycle.side for cycle in measured} != set(SIDES):
         analysis = pipeline.run(trial, context)
         if missing := _missing(analysis.trial):
@@ -79,12 +80,13 @@ def _missing(trial: Trial) -> str | None:
     return f"has no {', '.join(absent)}" if absent else None
 
 
-def _labelled_cycles(trial: Trial) -> list[Cycle]:
+def _labelled_cycles(trial: Trial, context: Context) -> list[Cycle]:
     angles = {name: angle for name, angle in trial.angles.items() if name in _ANGLES}
-    bare = conditioning.condition(trial.replace(points={}, confidence={}, kinetics={}, angles=angles))
-    spans = cycles.cut(cycles.Timeline(bare))[0]
+    bare = trial.replace(points={}, confidence={}, kinetics={}, angles=angles)
+    bare = pipeline.run(bare, context, until="preprocessing").trial
+    spans = pipeline.cut(pipeline.Timeline(bare))[0]
     measured = []
-    for span, values in zip(spans, cycles.normalise(bare.angles, bare.times_s, spans), strict=True):
+    for span, values in zip(spans, pipeline.normalise(bare.angles, bare.times_s, spans), strict=True):
         own = {
             n: Signal(curve, angles[n].convention) for n, curve in values.items() if side_of(n) == span.side
         }

@@ -7,9 +7,9 @@ from gaitplug import privacy
 from gaitplug.cohort import Workers
 from gaitplug.context import Context
 from gaitplug.errors import InputError
-from gaitplug.formats.tables import write_table
 from gaitplug.landmarks import SIDES
 from gaitplug.options import ANONYMISE
+from gaitplug.tables import write_table
 from gaitplug_hoi.calibration import Calibration
 from gaitplug_hoi.cohort import bertaux, cleaning, people, reading
 from gaitplug_hoi.cohort.cases import Case, calibrate, cases_of

@@ -8,10 +8,11 @@ linear model.
 import json
 from pathlib import Path
 
-from gaitplug import extras, files
+from gaitplug import extras
 from gaitplug.context import Progress, silent
 from gaitplug.record import plain
 from gaitplug.report.page import page
+from gaitplug.system import files
 from gaitplug.trial import Json
 from gaitplug_hoi import calibration
 from gaitplug_hoi.cohort import run

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from gaitplug.report import figures
-from gaitplug.report.section import Figure, Grid
+from gaitplug.report import Figure, Grid, figures
 from gaitplug.trial import Array, Json
 from gaitplug_hoi import plots
 from gaitplug_hoi.calibration import Line

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from gaitplug.report.section import Grid, Section, Table, Text
+from gaitplug.report import Grid, Section, Table, Text
 from gaitplug.trial import Json
 from gaitplug_hoi import section
 from gaitplug_hoi.calibration import HEALTHY

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 
-from gaitplug.comparison import compare
 from gaitplug.errors import InputError
 from gaitplug.report import pdf
-from gaitplug.result import Result
+from gaitplug.session import Result
+from gaitplug.session.visits import compare
 from gaitplug_review.desk import Desk
 from gaitplug_review.guard import POLICY, REPORT_POLICY
 from gaitplug_review.routes.common import Ready, TheDesk, reply

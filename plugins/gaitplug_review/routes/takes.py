@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, BackgroundTasks, Body, Response
 from pydantic import NonNegativeInt
 
-from gaitplug import corrections, heel_labels
+from gaitplug import heel_labels
 from gaitplug.errors import InputError
+from gaitplug.inputs import corrections_file
 from gaitplug.landmarks import Side
 from gaitplug_review import edits
 from gaitplug_review.frames import jpeg
@@ -36,7 +37,7 @@ def edit(
 ) -> Response:
     with opened.lock:
         desk.places.checked(take.recording.path)
-        if corrections.load(take.as_read) != take.corrections:
+        if corrections_file.load(take.as_read) != take.corrections:
             desk.put_away(opened.visit.id)
             raise InputError(take.trial.name, "was corrected somewhere else meanwhile", "Reload this page.")
         if (corrected := edits.corrected(take, asked)) != take.corrections:
@@ -78,7 +79,7 @@ def picture(desk: TheDesk, take: TheTake, frame: int, full: bool = False) -> Res
 @router.get("/takes/{number}/heels")
 def strikes(desk: TheDesk, opened: Ready, take: TheTake) -> Response:
     with opened.lock:
-        found = heels.strikes(take) if take.as_read.details.get("video") else []
+        found = heels.strikes(take) if take.as_read.details.video else []
     return reply({"strikes": found, "labels": str(desk.training.folder)})
 
 

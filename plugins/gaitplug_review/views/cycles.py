@@ -3,9 +3,9 @@
 import dataclasses
 import statistics
 
-from gaitplug import cycles
+from gaitplug import pipeline
 from gaitplug.analysis import Cycle
-from gaitplug.correcting import DROPPED, is_due_to
+from gaitplug.pipeline import DROPPED, is_due_to
 from gaitplug.trial import Json, Span
 from gaitplug_review.takes import Take
 
@@ -16,8 +16,8 @@ MIN_FELLOWS = 3
 
 
 def judged(take: Take) -> list[Json]:
-    sound, faulty = cycles.cut(cycles.Timeline(take.shown))
-    steady, unsteady = cycles.steady(sound, take.shown.phases)
+    sound, faulty = pipeline.cut(pipeline.Timeline(take.shown))
+    steady, unsteady = pipeline.steady(sound, take.shown.phases)
     if take.analysis:
         used, left_out = take.analysis.cycles, take.analysis.left_out
     else:  # a dropped cycle must still be listed, to be used again
@@ -54,7 +54,7 @@ def _row(take: Take, cycle: Cycle | Span, left_out: str | None, doubt: str | Non
 def _is_expected(take: Take, span: Span) -> bool:
     """Turning, starting and stopping are left out by design."""
     of_phases = (d.name for d in take.shown.doubts if any(is_due_to(d, phase) for phase in take.shown.phases))
-    return span.name in (DROPPED, cycles.UNSTEADY, *of_phases)
+    return span.name in (DROPPED, pipeline.UNSTEADY, *of_phases)
 
 
 def _usual(fellows: list[Cycle]) -> tuple[float | None, float | None]:

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from gaitplug import body, cycles
+from gaitplug import body
 from gaitplug.landmarks import SIDES
 from gaitplug.pictures.skeleton import HEAD_RADIUS, Pose
+from gaitplug.pipeline import PARAMETERS, normalise
 from gaitplug.record import plain
 from gaitplug.report import curves, parameters
-from gaitplug.result import Result
-from gaitplug.spatiotemporal import PARAMETERS
+from gaitplug.session import Result
 from gaitplug.trial import Json, Span, Trial
 from gaitplug_review.opened import Opened
 from gaitplug_review.takes import Take
@@ -27,19 +27,19 @@ def view(opened: Opened, take: Take) -> Json:
     trial, result = take.shown, opened.result
     pool = _pool(result, trial) if result else None
     angles = [name for names in DRAWN for name in [n for n in names if _has(trial, n)][:1]]
-    size_px = trial.details.get("image_size_px") if trial.space == "image" else None
+    size_px = trial.details.image_size_px if trial.space == "image" else None
     facts = {
         "name": trial.name,
         "error": take.error,
-        "video": bool(take.as_read.details.get("video")),
+        "video": bool(take.as_read.details.video),
         "ground": _ground(trial),
         "box": (0, 0, *size_px) if size_px else tuple(vars(take.skeleton.extent()).values()),
         "body": repr([take.corrections.get(kind) for kind in ("person", "swaps")]),  # poses change with it
         "events": [vars(event) for event in trial.events],
         "phases": [vars(phase) for phase in trial.phases],
         "swaps": take.corrections.get("swaps", []),
-        "people": trial.details.get("people", []),
-        "person": trial.details.get("person", 0),
+        "people": trial.details.people,
+        "person": trial.details.person,
         "changes": [note.text for note in trial.history if note.kind == "corrected"],
         "corrected": bool(take.corrections),
         "warnings": [note.text for note in trial.history if note.kind == "warning"],
@@ -93,7 +93,7 @@ def _with_curves(trial: Trial, rows: list[Json], angles: list[str]) -> list[Json
         own = [row for row in rows if row["side"] == side]
         series = {a: trial.angles[f"{side}_{a}"] for a in angles if f"{side}_{a}" in trial.angles}
         spans = [Span("", row["start_s"], row["end_s"]) for row in own]
-        for row, found in zip(own, cycles.normalise(series, trial.times_s, spans), strict=True):
+        for row, found in zip(own, normalise(series, trial.times_s, spans), strict=True):
             row["curves"] = {name: values.round(1).tolist() for name, values in found.items()}
     return rows
 

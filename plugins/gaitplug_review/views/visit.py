@@ -1,8 +1,8 @@
 """A visit in the list, and at the head of its screens."""
 
-from gaitplug import files
-from gaitplug.corrections import SUFFIX
 from gaitplug.errors import InputError
+from gaitplug.inputs.corrections_file import SUFFIX
+from gaitplug.system import files
 from gaitplug.trial import Json
 from gaitplug_review import messages
 from gaitplug_review.desk import Desk
@@ -26,7 +26,7 @@ def state(opened: Opened) -> Json:
         takes = [
             {
                 "name": take.shown.name,
-                "video": bool(take.as_read.details.get("video")),
+                "video": bool(take.as_read.details.video),
                 "to_check": sum(bool(cycle["doubt"]) for cycle in cycles.judged(take)),
                 "failed": bool(take.error),
             }

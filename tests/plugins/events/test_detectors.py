@@ -8,9 +8,9 @@ from scipy.spatial.transform import Rotation
 
 from benchmarks.events import doubled, errors_ms
 from gaitplug import Event
-from gaitplug.conditioning import condition
 from gaitplug.context import Context
 from gaitplug.landmarks import SIDES, opposite
+from gaitplug.pipeline.preprocessing import preprocess
 from gaitplug.testing import Camera, Limp, project, synthetic_walk
 from gaitplug.trial import Plate
 
@@ -18,7 +18,7 @@ CONTEXT = Context.create()
 
 
 def detect(name, trial):
-    return CONTEXT.host.event_detectors[name].detect(condition(trial), CONTEXT)
+    return CONTEXT.host.event_detectors[name].detect(preprocess(trial), CONTEXT)
 
 
 def worst_ms(name, trial, kinds=("foot_strike", "foot_off")):

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from gaitplug.conditioning import condition, crop
+from gaitplug.pipeline.preprocessing import crop, preprocess
 from gaitplug.testing import Camera, project, synthetic_walk
 from gaitplug_events import frontal
 
 
 def filmed(view_deg, **walk):
-    return condition(project(synthetic_walk(rate_hz=30, **walk), Camera(view_deg, 6, 1.2), noise_px=2))
+    return preprocess(project(synthetic_walk(rate_hz=30, **walk), Camera(view_deg, 6, 1.2), noise_px=2))
 
 
 def errors_s(trial, view_deg):

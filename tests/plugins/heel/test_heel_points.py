@@ -12,9 +12,10 @@ from scipy import ndimage
 
 from benchmarks.damage_files import red_heel_model
 from benchmarks.floor import floor_under
-from gaitplug import InputError, files, heel_labels, pipeline
+from gaitplug import InputError, heel_labels, pipeline
 from gaitplug.cli import main
 from gaitplug.context import Context
+from gaitplug.system import files
 from gaitplug.testing import Camera, project, synthetic_walk
 from gaitplug.testing.contracts.video import write_video
 from gaitplug_heel import evaluation, model, samples, sightings

@@ -6,7 +6,7 @@ import pytest
 
 import gaitplug
 from gaitplug import Trial
-from gaitplug.files import sha256_of
+from gaitplug.system.files import sha256_of
 from gaitplug.testing import Camera, project, synthetic_walk
 
 WALK = synthetic_walk(strides=2, rate_hz=30)

@@ -9,8 +9,9 @@ import pytest
 from PIL import Image
 
 import gaitplug
-from gaitplug import corrections, heel_labels
+from gaitplug import heel_labels
 from gaitplug.cli import main
+from gaitplug.inputs import corrections_file
 from gaitplug.testing import synthetic_walk
 from gaitplug_review import frames
 from tests.plugins.review import filming
@@ -134,7 +135,7 @@ def test_moving_a_turns_boundary_changes_which_strides_count(app, tmp_path):
 def test_corrections_for_other_content_or_from_elsewhere_are_not_overwritten(app, walk_c3d, tmp_path):
     visit = app.add(walk_c3d)
     kept = app.workspace / visit / "recordings" / "walk.c3d"
-    sidecar = corrections.save(gaitplug.load(kept), {"swaps": [{"start_s": 0, "end_s": 9}]})
+    sidecar = corrections_file.save(gaitplug.load(kept), {"swaps": [{"start_s": 0, "end_s": 9}]})
     assert "somewhere else" in app.edit(visit, "clear").json()["message"]
     app.state(visit)
     assert take(app, visit)["swaps"]

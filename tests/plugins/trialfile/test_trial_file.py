@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 
 import gaitplug
 from gaitplug import Event, InputError, Signal, Trial
-from gaitplug.trial import Analog, Note, Plate, Span, Subject
+from gaitplug.notes import Note
+from gaitplug.trial import Analog, Plate, Span, Subject
 from gaitplug_trialfile import MANIFEST, archive
 from gaitplug_trialfile.fields import form_of
 
@@ -103,7 +104,7 @@ def test_a_file_from_before_a_field_was_added_opens(tmp_path):
 @pytest.mark.parametrize(
     ("change", "members", "cause"),
     [
-        (lambda m: m.update(version=2), None, "of version 2.*Upgrade"),
+        (lambda m: m.update(version=3), None, "of version 3.*Upgrade"),
         (lambda m: m["trial"].update(aura=1), None, "later gaitplug.*aura"),
         (lambda m: m["trial"].update(space="void"), None, "damaged"),
         (lambda m: m["trial"]["subject"].update(height_m="tall"), None, "damaged"),
@@ -166,3 +167,12 @@ def test_video_gives_the_same_analysis(data, tmp_path):
 def test_opencap_gives_the_same_analysis(data, tmp_path):
     result = assert_same_analysis(data / "opencap/03284efb-2244-4a48-aec9-abc34afdffc8", tmp_path)
     assert result["trials"][0]["source"] == "opencap"
+
+
+def test_a_condition_in_a_version_1_note_is_anonymised(tmp_path):
+    text = "The condition, brace by Quillfeather, is from the trial's entry in Nexus."
+    path = altered(tmp_path, lambda m: m["trial"].update(history=[{"kind": "inferred", "text": text}]))
+    assert b"Quillfeather" in zipfile.ZipFile(path).read(MANIFEST)
+    (copy,) = gaitplug.export(path, "trial", tmp_path / "shared.gaitplug", anonymise=True)
+    assert b"The condition, brace by X" in zipfile.ZipFile(copy).read(MANIFEST)
+    assert b"Quillfeather" not in zipfile.ZipFile(copy).read(MANIFEST)

@@ -7,9 +7,12 @@ import gaitplug
 from benchmarks.floor import floor_under
 from benchmarks.tug import OFFSET_S, step_errors_cm, two_cameras
 from gaitplug import InputError
-from gaitplug.conditioning import condition
 from gaitplug.floor import Floor
+from gaitplug.inputs import corrections_file
+from gaitplug.pipeline.corrections import swap_legs
+from gaitplug.pipeline.preprocessing import preprocess
 from gaitplug.testing import Camera, project, synthetic_tug
+from gaitplug.trial import Subject
 from gaitplug_tug import sound
 from gaitplug_tug.aligning import align
 
@@ -41,7 +44,7 @@ def test_a_clap_aligns_rendered_videos_to_a_frame(rendered):
 
 def test_the_walk_aligns_rendered_videos_to_a_frame(rendered):
     _, side, options = rendered
-    silent = (condition(gaitplug.load(video)).replace(file=None) for video in (side, options["front"]))
+    silent = (preprocess(gaitplug.load(video)).replace(file=None) for video in (side, options["front"]))
     found = align(*silent, None)
     assert found.method == "walk" and found.offset_s == pytest.approx(OFFSET_S, abs=FRAME_S)
 
@@ -79,3 +82,22 @@ def test_width_is_the_front_cameras_whatever_its_axes(tmp_path):
     assert max(p["x_m"] for p in data["indices"]["tug"]["attempts"][0]["footprints"]) == pytest.approx(
         2.9, abs=0.3
     )
+
+
+def test_the_front_camera_gets_its_saved_leg_swap(tmp_path):
+    side, front = seen(TEST, SIDE), seen(TEST, FRONT)
+    floor_under(TEST, FRONT).write(tmp_path / "floor.json")
+    swaps = {"swaps": [{"start_s": 0.0, "end_s": 99.0}]}
+    confused = swap_legs(front.with_details(corrections=swaps)).replace(details=front.details, history=())
+
+    def widths_m(trial, name, corrected):
+        (path,) = gaitplug.export(trial, "trial", tmp_path / f"{name}.gaitplug")
+        corrections_file.save(gaitplug.load(path), corrected)
+        options = {"front": path, "front_floor": tmp_path / "floor.json", "front_offset": 0}
+        [analysed] = gaitplug.analyze(side.replace(subject=Subject()), protocol="tug", **options).data[
+            "trials"
+        ]
+        return [step["width_m"] for step in analysed["steps"]]
+
+    assert any(control := widths_m(front, "control", {}))
+    assert widths_m(confused, "confused", swaps) == pytest.approx(control)

@@ -10,7 +10,7 @@ import gaitplug
 from benchmarks import tug_clips
 from benchmarks.tug import boundaries_s, timed, true_s
 from gaitplug import InputError
-from gaitplug.conditioning import condition, crop
+from gaitplug.pipeline.preprocessing import crop, preprocess
 from gaitplug.testing import Camera, project, synthetic_tug
 from gaitplug.trial import Event
 from gaitplug_tug import steps
@@ -101,7 +101,7 @@ def test_a_halt_belongs_to_the_phase_it_comes_in(at_s, for_s, view_deg):
 
 @pytest.mark.parametrize(("at_s", "for_s"), [(2.9, 2), (3.8, 4), (8.2, 6), (13.6, 6)])
 def test_halts_put_into_the_real_clip(data, videos, at_s, for_s):
-    found = timed(halted(condition(gaitplug.load(data / tug_clips.CLIP)), at_s, for_s))
+    found = timed(halted(preprocess(gaitplug.load(data / tug_clips.CLIP)), at_s, for_s))
     true_s = np.array(tug_clips.BOUNDARIES_S)
     np.testing.assert_allclose(boundaries_s(found["phases"]), true_s + for_s * (at_s < true_s), atol=0.45)
 
@@ -163,7 +163,7 @@ def test_the_real_clips_turn_has_all_four_steps(data, videos):
 
 
 def test_a_missed_step_is_filled_in():
-    whole = crop(condition(seen(TEST)), None, 11)
+    whole = crop(preprocess(seen(TEST)), None, 11)
     lost = [event for event in whole.events if event.kind == "foot_strike"][3]
     found = steps.completed(whole.replace(events=tuple(e for e in whole.events if e != lost)), 0, END_S)
     [added] = (event for event in found.events if event.origin == steps.ORIGIN)
@@ -171,7 +171,7 @@ def test_a_missed_step_is_filled_in():
 
 
 def test_a_cameras_jolt_and_legs_mixed_up_in_passing_are_no_steps():
-    whole = crop(condition(seen(TEST)), None, 11)
+    whole = crop(preprocess(seen(TEST)), None, 11)
     jolt_px = gaussian_filter1d(60.0 * (whole.times_s > 1), 3)
     false = Event(1.2, "left", "foot_strike"), Event(strikes_s(whole)[3] - 0.2, "left", "foot_strike")
     found = steps.completed(as_detected(moved(whole, ("",), np.outer(jolt_px, [1, 0])), *false), 0, END_S)

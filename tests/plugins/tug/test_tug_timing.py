@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 import gaitplug
 from benchmarks.tug import boundaries_s, filmed, someone, timed, true_s
 from gaitplug import InputError
-from gaitplug.conditioning import crop
 from gaitplug.context import Context
 from gaitplug.keypoints import follow
+from gaitplug.pipeline.preprocessing import crop
 from gaitplug.testing import Camera, project, synthetic_tug, synthetic_walk
 from gaitplug_tug.protocol import PHASES
 from tests.keypoints import scenes

@@ -1,0 +1,42 @@
+"""Lets the stages of one run share what they derive from the same points, such as the heading."""
+
+import functools
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+import numpy as np
+
+from gaitplug.trial import Trial
+
+P = ParamSpec("P")
+R = TypeVar("R")
+_known: ContextVar[dict[object, tuple[Trial, Any]]] = ContextVar("known")
+
+
+@contextmanager
+def caching() -> Iterator[None]:
+    """Outside this block nothing is kept, so a caller who changes points in place gets no stale answer."""
+    token = _known.set({})
+    try:
+        yield
+    finally:
+        _known.reset(token)
+
+
+def cached(derive: Callable[Concatenate[Trial, P], R]) -> Callable[Concatenate[Trial, P], R]:
+    """For a function of a trial's points alone. Results are shared, so arrays come back read-only."""
+
+    @functools.wraps(derive)
+    def lookup(trial: Trial, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        known, key = _known.get({}), (derive, id(trial.points), id(trial.times_s), args, *kwargs.items())
+        if key not in known:
+            values: Any = derive(trial, *args, **kwargs)
+            if isinstance(values, np.ndarray):
+                values = values.view()
+                values.flags.writeable = False
+            known[key] = trial, values  # holding the trial keeps those ids its own
+        return cast(R, known[key][1])
+
+    return lookup

@@ -1,0 +1,123 @@
+"""Finds the installed plugins and chooses among their providers."""
+
+import functools
+import math
+from collections.abc import Callable, Iterator
+from importlib.metadata import entry_points
+from typing import Any, Generic, TypeVar
+
+import pluggy
+
+from gaitplug import providers
+from gaitplug.errors import OptionError
+from gaitplug.host import hookspecs
+from gaitplug.options import HOST_OPTIONS, Option
+
+__all__ = ["Host", "Registry"]
+
+P = TypeVar("P", bound=providers.Provider)
+
+
+class Registry(Generic[P]):
+    """The providers of one kind, in order of rank."""
+
+    def __init__(self, kind: str, hook: str, protocol: type) -> None:
+        self.kind, self.hook, self.protocol = kind, hook, protocol
+        self.by_name: dict[str, P] = {}
+        self.origins: dict[str, str] = {}
+
+    def __iter__(self) -> Iterator[P]:
+        return iter(
+            sorted(self.by_name.values(), key=lambda p: (math.inf if p.rank is None else p.rank, p.name))
+        )
+
+    def __getitem__(self, name: str) -> P:
+        if name not in self.by_name:
+            raise OptionError(
+                f"There is no {self.kind} {name!r}. Installed: {', '.join(p.name for p in self)}."
+            )
+        return self.by_name[name]
+
+    def choose(self, name: str | None, lacks: Callable[[P], str | None]) -> tuple[P | None, dict[str, str]]:
+        """The named provider, or else the first that fits; and why each one tried before it did not."""
+        reasons: dict[str, str] = {}
+        for provider in [self[name]] if name else self:
+            if (reason := lacks(provider)) is None:
+                return provider, reasons
+            reasons[provider.name] = reason
+        return None, reasons
+
+    def check(self, provider: P) -> None:
+        if not isinstance(provider, self.protocol):
+            raise TypeError(f"{type(provider).__name__} is not a complete {self.protocol.__name__}")
+        if provider.name in self.by_name:
+            raise ValueError(
+                f"the {self.kind} {provider.name!r} is provided by {self.origins[provider.name]}"
+            )
+
+
+class Host:
+    def __init__(self) -> None:
+        self.sources = Registry[providers.PoseSource]("pose source", "pose_sources", providers.PoseSource)
+        self.angle_models = Registry[providers.AngleModel](
+            "angle model", "angle_models", providers.AngleModel
+        )
+        self.event_detectors = Registry[providers.EventDetector](
+            "event detector", "event_detectors", providers.EventDetector
+        )
+        self.protocols = Registry[providers.TaskProtocol]("protocol", "protocols", providers.TaskProtocol)
+        self.footfall_locators = Registry[providers.FootfallLocator](
+            "footfall locator", "footfall_locators", providers.FootfallLocator
+        )
+        self.curve_sources = Registry[providers.CurveSource](
+            "curve source", "curve_sources", providers.CurveSource
+        )
+        self.indices = Registry[providers.Index]("index", "indices", providers.Index)
+        self.exporters = Registry[providers.Exporter]("exporter", "exporters", providers.Exporter)
+        self.commands = Registry[providers.Command]("command", "commands", providers.Command)
+        self.registries: list[Registry[Any]] = [r for r in vars(self).values() if isinstance(r, Registry)]
+        self.broken: dict[str, str] = {}  # plugin -> why it was skipped
+        self._options: dict[str, Option[Any]] = {option.name: option for option in HOST_OPTIONS}
+
+    @staticmethod
+    @functools.cache
+    def installed() -> "Host":
+        """A host with every installed plugin. Ours load first, so that no stranger takes their names."""
+        host = Host()
+        found = [(e.dist.name if e.dist else "", e) for e in entry_points(group="gaitplug")]
+        versions: dict[str, str] = {}
+        for package, entry in sorted(found, key=lambda pair: (pair[0] != "gaitplug", pair[1].name)):
+            if package not in versions:
+                versions[package] = entry.dist.version if entry.dist else ""
+            origin = f"{package} {versions[package]}"
+            try:
+                host.register(entry.load(), origin)
+            except (Exception, SystemExit) as error:  # noqa: BLE001 - a stranger's code can raise anything
+                host.broken[f"{entry.name} ({origin})"] = f"{type(error).__name__}: {error}"
+        return host
+
+    def register(self, plugin: object, origin: str = "this program") -> None:
+        """Add all of a plugin's providers or, if one of them is faulty, none."""
+        manager = pluggy.PluginManager("gaitplug")
+        manager.add_hookspecs(hookspecs)
+        manager.register(plugin)
+        manager.check_pending()
+        offered = [
+            (registry, provider)
+            for registry in self.registries
+            for batch in getattr(manager.hook, f"gaitplug_{registry.hook}")()
+            for provider in batch
+        ]
+        options = dict(self._options)
+        for registry, provider in offered:
+            registry.check(provider)
+            for option in provider.options:
+                if options.setdefault(option.name, option).type is not option.type:
+                    raise ValueError(f"the option {option.flag} exists already, with another type")
+        self._options = options
+        for registry, provider in offered:
+            registry.by_name[provider.name] = provider
+            registry.origins[provider.name] = origin
+
+    def options(self) -> dict[str, Option[Any]]:
+        return dict(self._options)

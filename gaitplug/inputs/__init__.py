@@ -1,0 +1,33 @@
+"""From paths and manifests to trials, each with its static, condition and saved corrections."""
+
+from gaitplug.inputs.loading import (
+    MAX_FOLDER_DEPTH,
+    Recording,
+    find,
+    read,
+    read_uncorrected,
+    with_corrections,
+)
+from gaitplug.inputs.log import AllFailed, Log
+from gaitplug.inputs.manifest import Entry, Visit, agreed, read_manifest, visits, with_anonymise
+from gaitplug.inputs.reading import Input, Loaded, read_all
+
+__all__ = [
+    "MAX_FOLDER_DEPTH",
+    "AllFailed",
+    "Entry",
+    "Input",
+    "Loaded",
+    "Log",
+    "Recording",
+    "Visit",
+    "agreed",
+    "find",
+    "read",
+    "read_all",
+    "read_manifest",
+    "read_uncorrected",
+    "visits",
+    "with_anonymise",
+    "with_corrections",
+]

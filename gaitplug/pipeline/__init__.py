@@ -1,0 +1,30 @@
+"""One trial, from points to cycles."""
+
+from gaitplug.pipeline.corrections import DROPPED, SAME_EVENT_S, amend_events, is_due_to
+from gaitplug.pipeline.curves import POINTS, normalise
+from gaitplug.pipeline.cycles import UNSTEADY, Timeline, cut, steady
+from gaitplug.pipeline.given_cycles import LABELS
+from gaitplug.pipeline.outcomes import FOOT_FLAT, OUTCOMES, curve_of, gathered_pct
+from gaitplug.pipeline.spatiotemporal import PARAMETERS
+from gaitplug.pipeline.stages import StageName, run
+
+__all__ = [
+    "DROPPED",
+    "FOOT_FLAT",
+    "LABELS",
+    "OUTCOMES",
+    "PARAMETERS",
+    "POINTS",
+    "SAME_EVENT_S",
+    "UNSTEADY",
+    "StageName",
+    "Timeline",
+    "amend_events",
+    "curve_of",
+    "cut",
+    "gathered_pct",
+    "is_due_to",
+    "normalise",
+    "run",
+    "steady",
+]

@@ -1,0 +1,132 @@
+"""Applies a person's corrections, one kind for each stage, and says in the history what they changed."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from gaitplug.analysis import Cycle
+from gaitplug.landmarks import SIDES, mirrored, opposite
+from gaitplug.trial import Array, Event, Json, Mask, Span, Trial
+
+SAME_EVENT_S = 0.1  # a detector of another version may have timed it a little differently
+MOVED_WITHIN_S = 0.5
+MAX_LEAD_S = 1.0
+LEG = ("hip", "knee", "ankle", "heel", "toe", "small_toe", "thigh", "shank", "mt1", "mt2", "mt5", "foot")
+DROPPED = "dropped by a person"
+ORIGIN = "person"
+
+
+def listed(trial: Trial, kind: str) -> list[Json]:
+    return list(trial.details.corrections.get(kind, ()))
+
+
+def swap_legs(trial: Trial) -> Trial:
+    for swap in listed(trial, "swaps"):
+        start_s, end_s = swap["start_s"], swap["end_s"]
+        within = (trial.times_s >= start_s) & (trial.times_s <= end_s)
+        angles = _swapped({name: angle.values for name, angle in trial.angles.items()}, within)
+        trial = trial.replace(
+            points=_swapped(trial.points, within),
+            confidence=_swapped(trial.confidence, within),
+            angles={
+                name: dataclasses.replace(angle, values=angles[name]) for name, angle in trial.angles.items()
+            },
+            events=tuple(
+                dataclasses.replace(e, side=opposite(e.side)) if start_s <= e.time_s <= end_s else e
+                for e in trial.events
+            ),
+            # The person has looked at this stretch, which settles what was in doubt within it.
+            doubts=tuple(d for d in trial.doubts if not start_s <= d.start_s <= d.end_s <= end_s),
+        ).noting("corrected", f"The legs were swapped from {start_s:.2f} to {end_s:.2f} s.")
+    return trial
+
+
+def _swapped(series: Mapping[str, Array], within: Mask) -> dict[str, Array]:
+    legs = tuple(f"{side}_{part}" for side in SIDES for part in LEG)
+    swapped = dict(series)
+    for name in (name for name in series if name.startswith(legs)):
+        twin = series.get(mirrored(name), np.full_like(series[name], np.nan))
+        swapped[name] = np.where(within, twin.T, series[name].T).T
+    return swapped
+
+
+def amend_events(trial: Trial) -> Trial:
+    added, removed = (
+        [Event(**e, origin=ORIGIN) for e in listed(trial, f"{verb}_events")] for verb in ("added", "removed")
+    )
+    kept = [
+        event
+        for event in trial.events
+        if not any(
+            (e.side, e.kind) == (event.side, event.kind) and abs(e.time_s - event.time_s) <= SAME_EVENT_S
+            for e in added + removed
+        )
+    ]
+    notes = _event_notes(sorted(added), sorted(removed))
+    return trial.replace(events=(*kept, *added)).noting("corrected", *notes) if notes else trial
+
+
+def _event_notes(added: Sequence[Event], removed: Sequence[Event]) -> list[str]:
+    """An event that was removed, and one like it that was added nearby, are one that was moved."""
+    notes, new = [], list(added)
+    for old in removed:
+        alike = [e for e in new if (e.side, e.kind) == (old.side, old.kind)]
+        moved = min(alike, key=lambda event: abs(event.time_s - old.time_s), default=None)
+        if moved and abs(moved.time_s - old.time_s) <= MOVED_WITHIN_S:
+            new.remove(moved)
+            notes.append(f"The {old} was moved to {moved.time_s:.2f} s.")
+        else:
+            notes.append(f"The {old} was removed.")
+    return [*notes, *(f"A {event} was added." for event in new)]
+
+
+def is_due_to(doubt: Span, phase: Span) -> bool:
+    """Whether strides are left out there because of this phase, as in a turn and the braking before it."""
+    return doubt.end_s == phase.end_s and 0 <= phase.start_s - doubt.start_s <= MAX_LEAD_S
+
+
+def amend_phases(trial: Trial) -> Trial:
+    for phase in (Span(**fields) for fields in listed(trial, "phases")):
+        namesakes = [other for other in trial.phases if other.name == phase.name]
+        replaced = min(namesakes, key=lambda other: abs(other.start_s - phase.start_s), default=None)
+        phases = sorted(
+            [phase, *(other for other in trial.phases if other is not replaced)], key=lambda p: p.start_s
+        )
+        name = phase.name.replace("_", " ")
+        note = f"The phase {name} was set to run from {phase.start_s:.2f} to {phase.end_s:.2f} s."
+        doubts = [
+            dataclasses.replace(d, start_s=phase.start_s - (replaced.start_s - d.start_s), end_s=phase.end_s)
+            if replaced and is_due_to(d, replaced)
+            else d
+            for d in trial.doubts
+        ]
+        trial = trial.replace(phases=tuple(phases), doubts=tuple(doubts)).noting("corrected", note)
+    return trial
+
+
+def add_heel_points(trial: Trial) -> Trial:
+    if not (points := listed(trial, "heel_points")):
+        return trial
+    note = f"{len(points)} heel point{' was' if len(points) == 1 else 's were'} placed by hand."
+    return trial.with_details(heel_points=points).noting("corrected", note)
+
+
+def judge_cycles(trial: Trial, cycles: Sequence[Cycle]) -> tuple[Trial, list[Cycle], list[Span]]:
+    """The cycles that stay, with their labels, and those that were dropped."""
+    kept, dropped, notes = [], [], []
+    verdicts = listed(trial, "cycles")
+    for cycle in cycles:
+        own = [
+            v["verdict"]
+            for v in verdicts
+            if v["side"] == cycle.side and cycle.start_s <= v["time_s"] < cycle.end_s
+        ]
+        if own and own[-1] == "drop":
+            dropped.append(Span(DROPPED, cycle.start_s, cycle.end_s, cycle.side))
+        else:
+            kept.append(dataclasses.replace(cycle, label=own[-1]) if own else cycle)
+        if own:
+            done = "dropped" if own[-1] == "drop" else f"labelled {own[-1]}"
+            notes.append(f"The {cycle.side} cycle from {cycle.start_s:.2f} s was {done}.")
+    return trial.noting("corrected", *notes) if notes else trial, kept, dropped

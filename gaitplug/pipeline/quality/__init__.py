@@ -1,0 +1,1 @@
+"""Checks of a trial and its cycles, one to a file."""

@@ -1,0 +1,26 @@
+"""Says why a trial holds no walking."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from gaitplug.errors import InputError
+from gaitplug.keypoints.upright import IF_TURNED
+from gaitplug.trial import Span, Trial
+
+_GIVE_A_WALK = "Give a recording with at least one full stride of straight walking, with both feet in view."
+
+
+def no_walking(trial: Trial, why: str, remedy: str | None = None) -> InputError:
+    remedy = remedy or _GIVE_A_WALK
+    remedy += f" {IF_TURNED}" if trial.details.video else ""
+    return InputError(trial.file or trial.name, f"found no walking in {trial.name} ({why})", remedy)
+
+
+def why_no_strides(left_out: Sequence[Span]) -> str:
+    counts = Counter(span.name for span in left_out).most_common()
+    reasons = "; ".join(f"{reason}: {count}" for reason, count in counts)
+    return (
+        f"every stride was left out; {reasons}"
+        if counts
+        else "not even one full stride, from a foot's strike to its next"
+    )

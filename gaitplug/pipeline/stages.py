@@ -1,0 +1,145 @@
+"""The stages that take one trial from points to cycles."""
+
+import dataclasses
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Literal
+
+from gaitplug.analysis import GIVEN_CYCLES, Cycle, TrialAnalysis
+from gaitplug.body.cache import caching
+from gaitplug.context import Context
+from gaitplug.errors import InputError
+from gaitplug.markers import suggesting
+from gaitplug.options import ANGLES, CYCLES, END, EVENTS, LOWPASS, PROTOCOL, START
+from gaitplug.pipeline import corrections, curves, cycles, given_cycles
+from gaitplug.pipeline.choosing import choose, noting_unused
+from gaitplug.pipeline.preprocessing import crop, preprocess
+from gaitplug.pipeline.quality import joint_ranges, labels, markers, orientation, outlier_cycles, pace
+from gaitplug.pipeline.refusals import no_walking, why_no_strides
+from gaitplug.pipeline.spatiotemporal import PARAMETERS, Footprints
+from gaitplug.trial import Trial
+
+StageName = Literal["preprocessing", "angles", "events", "phases", "footfalls", "cycles"]
+Step = Callable[[TrialAnalysis, Context], TrialAnalysis]
+
+
+@caching()
+def run(
+    trial: Trial, context: Context, *, until: StageName = "cycles", lenient: bool = False
+) -> TrialAnalysis:
+    """Take a trial through the stages, up to and including `until`, with a person's corrections to each.
+
+    A stage that cannot go on raises `InputError`. With `lenient` it is passed over, to show what there is.
+    """
+    done = TrialAnalysis(trial)
+    for name, steps in (_OF_GIVEN_CYCLES if context[CYCLES] and until == "cycles" else _STAGES).items():
+        for step in steps:
+            with suppress(*[Exception] * lenient):
+                done = step(done, context)
+        if name == until:
+            break
+    return done
+
+
+def _preprocessing(done: TrialAnalysis, context: Context) -> TrialAnalysis:
+    trial = crop(
+        corrections.swap_legs(orientation.upright(done.trial, context)), context[START], context[END]
+    )
+    return dataclasses.replace(done, trial=preprocess(markers.clean(trial), context[LOWPASS]))
+
+
+def _angles(done: TrialAnalysis, context: Context) -> TrialAnalysis:
+    model, done = choose("angles", context.host.angle_models, context[ANGLES], done, context)
+    trial = model.measure(done.trial, context) if model else done.trial.replace(angles={})
+    return dataclasses.replace(done, trial=labels.noting_unknown_labels(trial, context))
+
+
+def _events(done: TrialAnalysis, context: Context) -> TrialAnalysis:
+    detector, done = choose("events", context.host.event_detectors, context[EVENTS], done, context)
+    if detector is None:
+        raise no_walking(done.trial, done.not_measured["events"], suggesting.advice(done.trial, context))
+    return dataclasses.replace(done, trial=detector.detect(done.trial, context))
+
+
+def _phases(done: TrialAnalysis, context: Context) -> TrialAnalysis:
+    protocol, done = choose("protocol", context.host.protocols, context[PROTOCOL], done, context)
+    return dataclasses.replace(done, trial=protocol.mark(done.trial, context)) if protocol else done
+
+
+def _footfalls(done: TrialAnalysis, context: Context) -> TrialAnalysis:
+    locator, done = choose("lengths", context.host.footfall_locators, None, done, context)
+    trial = noting_unused(done.trial, context.host.footfall_locators, context)
+    trial, footfalls = locator.locate(trial, context) if locator else (trial, [])
+    return dataclasses.replace(done, trial=trial, footfalls=tuple(footfalls))
+
+
+def _cycles(done: TrialAnalysis, context: Context) -> TrialAnalysis:
+    trial, timeline = done.trial, cycles.Timeline(done.trial)
+    sound, faulty = cycles.cut(timeline)
+    strides, unsteady = cycles.steady(sound, trial.phases)
+    footprints = Footprints(timeline, done.footfalls)
+    trial, used, dropped = corrections.judge_cycles(
+        trial, curves.measure(trial, strides, footprints.parameters)
+    )
+    used, outliers = outlier_cycles.without_outliers(used)
+    left_out = sorted([*faulty, *unsteady, *dropped, *outliers], key=lambda span: span.start_s)
+    protocol = done.providers.get("protocol")
+    if not used and (protocol is None or context.host.protocols[protocol].needs_strides):
+        raise no_walking(trial, why_no_strides(left_out))
+    unwanted = {(span.side, span.start_s) for span in (*dropped, *outliers)}
+    steps = footprints.steps([stride for stride in sound if (stride.side, stride.start_s) not in unwanted])
+    trial = _noting_limits(trial, used, timeline)
+    return dataclasses.replace(done, trial=trial, cycles=(*used,), left_out=(*left_out,), steps=(*steps,))
+
+
+def _noting_limits(trial: Trial, used: Sequence[Cycle], timeline: cycles.Timeline) -> Trial:
+    if timeline.is_normalised:
+        trial = trial.noting("warning", "The file holds one cycle stretched to 100 %, so it gives no times.")
+    if any(
+        cycles.unsteady_s(cycle.start_s, cycle.end_s, trial.phases) > cycles.UNSTEADY_FROM_S for cycle in used
+    ):
+        trial = trial.noting(
+            "warning", "The walk is so short that strides which start or stop it had to be used."
+        )
+    return joint_ranges.noting_missing_curves(pace.noting_unlikely_pace(trial, used), used)
+
+
+def _more_curves(done: TrialAnalysis, context: Context) -> TrialAnalysis:
+    trial, used = done.trial, list(done.cycles)
+    for source in context.host.curve_sources:
+        if source.lacks(trial, context) is None:
+            trial, more = source.curves(trial, used, context)
+            used = curves.with_curves(used, more)
+    return dataclasses.replace(done, trial=trial, cycles=(*used,))
+
+
+def _given_cycles(done: TrialAnalysis, context: Context) -> TrialAnalysis:
+    """Any repeated movement: there are no foot events, and nothing is checked for being walking."""
+    trial, blank = done.trial.replace(events=()), dict.fromkeys(PARAMETERS)
+    if not trial.angles:
+        cause = f"has no angles to cut into cycles ({done.not_measured.get('angles', 'none was seen')})"
+        remedy = suggesting.advice(trial, context) or "Give a side view, markers or a file with angles."
+        raise InputError(trial.file or trial.name, cause, remedy)
+    spans, given = zip(*given_cycles.read(context.values[CYCLES.name], trial), strict=True)
+    measured = curves.measure(
+        trial, spans, lambda _, start_s, end_s: blank | {"stride_time_s": end_s - start_s}
+    )
+    labelled = [dataclasses.replace(cycle, label=label) for cycle, label in zip(measured, given, strict=True)]
+    trial, used, dropped = corrections.judge_cycles(trial, labelled)
+    providers = {**done.providers, "protocol": GIVEN_CYCLES}
+    return dataclasses.replace(done, trial=trial, cycles=(*used,), left_out=(*dropped,), providers=providers)
+
+
+def _corrected(amend: Callable[[Trial], Trial]) -> Step:
+    return lambda done, context: dataclasses.replace(done, trial=amend(done.trial))
+
+
+_TO_ANGLES: dict[StageName, list[Step]] = {"preprocessing": [_preprocessing], "angles": [_angles]}
+_OF_GIVEN_CYCLES: dict[StageName, list[Step]] = {**_TO_ANGLES, "cycles": [_given_cycles]}
+_STAGES: dict[StageName, list[Step]] = {
+    **_TO_ANGLES,
+    "events": [_events, _corrected(corrections.amend_events)],
+    "phases": [_phases, _corrected(corrections.amend_phases)],
+    "footfalls": [_corrected(corrections.add_heel_points), _footfalls],
+    "cycles": [_cycles, _more_curves],
+}

@@ -1,0 +1,144 @@
+"""What each kind of provider does. Subclass one to inherit the defaults."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+
+    import click
+
+    from gaitplug.analysis import Analysis, Cycle, Footfall, Measure, TrialAnalysis
+    from gaitplug.context import Context
+    from gaitplug.options import Option
+    from gaitplug.providers.sections import Section
+    from gaitplug.trial import Array, Json, Signal, Trial
+    from gaitplug.trial.details import SourceKind
+
+__all__ = [
+    "AngleModel",
+    "Command",
+    "CurveSource",
+    "EventDetector",
+    "Exporter",
+    "FootfallLocator",
+    "Index",
+    "PoseSource",
+    "Provider",
+    "Stage",
+    "TaskProtocol",
+]
+
+
+class Provider(Protocol):
+    name: str
+    summary: str
+    # The lowest rank that fits is chosen. Without one, a provider runs only when it is named or nothing
+    # ranked fits, so installing it changes no number.
+    rank: int | None = None
+    options: tuple[Option[Any], ...] = ()
+
+
+class Stage(Provider, Protocol):
+    spaces: tuple[str, ...] = ("lab", "image")  # of the trials whose users are told what it `lacks`
+
+    def lacks(self, trial: Trial, context: Context) -> str | None:
+        """Why this trial does not suit, such as "needs 3D markers"; None if it does."""
+
+
+@runtime_checkable
+class PoseSource(Provider, Protocol):
+    system: SourceKind | None = None  # what measured its recordings, if the format tells
+
+    def recognises(self, path: Path) -> bool:
+        """Whether this file or folder is ours, judged from names and headers alone."""
+
+    def only_by_name(self, path: Path) -> bool:
+        """Whether a folder's search passes over this file of ours, such as the second file of one trial."""
+        return False
+
+    def trials(self, path: Path, context: Context) -> list[str]:
+        """The names of the trials in it."""
+        return [path.stem]
+
+    def read(self, path: Path, name: str, context: Context) -> Trial:
+        """One trial, or `InputError`. The host fills in `source`, and `file` and `sha256` if left empty."""
+
+
+@runtime_checkable
+class AngleModel(Stage, Protocol):
+    def measure(self, trial: Trial, context: Context) -> Trial:
+        """The trial with this model's `angles` in place of any others."""
+
+
+@runtime_checkable
+class EventDetector(Stage, Protocol):
+    def detect(self, trial: Trial, context: Context) -> Trial:
+        """The trial with this detector's `events` in place of any others."""
+
+
+@runtime_checkable
+class TaskProtocol(Stage, Protocol):
+    needs_strides: bool = True  # whether a trial with no sound stride is refused
+
+    def mark(self, trial: Trial, context: Context) -> Trial:
+        """The trial with its `phases` and `doubts`, or `InputError` if the task was not performed."""
+
+
+@runtime_checkable
+class FootfallLocator(Stage, Protocol):
+    def locate(self, trial: Trial, context: Context) -> tuple[Trial, list[Footfall]]:
+        """The trial with what was inferred, and a place on the floor for each strike that has one."""
+
+
+@runtime_checkable
+class CurveSource(Stage, Protocol):
+    def curves(
+        self, trial: Trial, cycles: Sequence[Cycle], context: Context
+    ) -> tuple[Trial, list[dict[str, Signal]]]:
+        """The trial with what was left out, and each cycle's curves of 101 points, named `<side>_...`."""
+
+
+@runtime_checkable
+class Index(Provider, Protocol):
+    def lacks(self, analysis: Analysis, context: Context) -> str | None:
+        """Why this index does not apply; None if it does."""
+
+    def compute(self, analysis: Analysis, context: Context) -> Json:
+        """JSON data, stored under `indices.<name>`."""
+
+    def measures(self, data: Json) -> list[Measure]:
+        """The numbers in that data that can be followed over visits."""
+        return []
+
+    def section(self, data: Json) -> Section | None:
+        """That data as a part of the report."""
+        return None
+
+    def deviations(self, data: Json, trial: TrialAnalysis) -> Mapping[str, Array]:
+        """For the overlay: by joint (`left_knee`), each frame's distance from normal in SDs, or NaN."""
+        return {}
+
+
+@runtime_checkable
+class Exporter(Stage, Protocol):
+    suffix: str  # of the file that it writes; empty for a folder
+    measured: bool = True  # whether the trial comes with our angles and events, or as it was read
+    # With --anonymise the trial comes without its file, unless this is set: then what is copied from that
+    # file is the exporter's to anonymise.
+    reads_file: bool = False
+
+    def write(self, trial: Trial, path: Path, context: Context) -> list[str] | None:
+        """Write the trial to `path`, which does not exist yet, and return any remarks for the user."""
+
+    def owns(self, file: Path) -> bool:
+        """Whether this file in an output folder is from an earlier export, and may go."""
+        return False
+
+
+@runtime_checkable
+class Command(Provider, Protocol):
+    def command(self) -> click.Command:
+        """The command itself. Called only when it is run, so import heavy modules here."""

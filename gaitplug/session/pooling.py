@@ -1,0 +1,152 @@
+"""Pools one person's trials, keeping apart what must not be averaged."""
+
+import dataclasses
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from gaitplug.analysis import Analysis, Curve, Cycle, TrialAnalysis
+from gaitplug.inputs.subjects import (
+    HEIGHT_TOLERANCE_M,
+    MASS_TOLERANCE_KG,
+    merged_subject,
+    several_people,
+    stated_range,
+)
+from gaitplug.trial import FAILED_FIT, Signal, Subject, Trial
+
+# Names can be a lab's labels for a session, and shoes add height and mass, but not this much.
+ANOTHER_HEIGHT_M, ANOTHER_MASS_RATIO, ANOTHER_AGE_YEARS = 0.05, 1.15, 3
+_USE_BATCH = "For several people use `gaitplug batch`."
+MAX_PACE_RATIO = 1.25
+
+
+def pool(trials: Sequence[TrialAnalysis]) -> tuple[list[Analysis], list[str]]:
+    """An analysis for each person and condition, in the order met, and what the reader must be warned of."""
+    people, warnings = _people(trials)
+    trials, analyses = [t for person in people for t in person], []
+    for person in people:
+        subject = merged_subject([t.trial.subject for t in person])
+        for condition in dict.fromkeys(t.trial.condition for t in person):
+            own = tuple(t for t in person if t.trial.condition == condition)
+            others = tuple(t for t in trials if t.trial.condition != condition)
+            alike, warning = _of_leading_convention(own)
+            warnings += [*warning, *_pace_warning(own)]
+            analyses.append(Analysis(own, _curves(alike), subject, condition, others))
+    return analyses, warnings
+
+
+def doubts(walks: Sequence[Trial], unlisted: Sequence[Trial]) -> list[str]:
+    """Signs that walks are pooled by mistake. Those that a manifest lists may lie anywhere."""
+    files = {(walk.sha256, walk.file) for walk in walks if walk.sha256 and walk.file}
+    folders = {(walk.condition, walk.file.absolute().parent.name) for walk in unlisted if walk.file}
+    signs: dict[str, Collection[tuple[object, object]]] = {
+        "Some of these files are copies of each other, and each copy was counted.": files,
+        "Walks from different folders were pooled. If those are visits, analyse each alone; if they are "
+        "conditions, name them with --condition.": folders,
+    }
+    return [warning for warning, pairs in signs.items() if len(dict(pairs)) < len(pairs)]
+
+
+def only_subject(analyses: Sequence[Analysis]) -> Subject | None:
+    """The person whom all of these are of; None if `pool` kept people apart."""
+    return analyses[0].subject if all(one.subject is analyses[0].subject for one in analyses) else None
+
+
+def _people(trials: Sequence[TrialAnalysis]) -> tuple[list[list[TrialAnalysis]], list[str]]:
+    subjects = [t.trial.subject for t in trials]
+    if why := _plainly_several(trials):
+        people = _by_person(trials)
+        return people, [
+            f"These trials {why}, so they were kept apart as {len(people)} people's. {_USE_BATCH}"
+        ]
+    if why := several_people(subjects):
+        if len(ids := sorted({subject.id for subject in subjects if subject.id})) > 1:
+            why += f" ({', '.join(ids)})"
+        return [list(trials)], [f"These trials {why}, yet were taken as one person's. {_USE_BATCH}"]
+    return [list(trials)], []
+
+
+def _plainly_several(trials: Sequence[TrialAnalysis]) -> str | None:
+    """As `several_people`, for differences that leave no doubt. A condition may be a load to carry."""
+    subjects = [t.trial.subject for t in trials]
+    masses_kg: defaultdict[str | None, list[float]] = defaultdict(list)
+    for t in trials:
+        if t.trial.subject.mass_kg:
+            masses_kg[t.trial.condition].append(t.trial.subject.mass_kg)
+    height_m, mass_kg = (
+        stated_range([s.height_m for s in subjects]),
+        stated_range([s.mass_kg for s in subjects]),
+    )
+    named_apart = len({subject.id.casefold() for subject in subjects if subject.id}) > 1
+    reasons = {
+        "state different heights": height_m > ANOTHER_HEIGHT_M,
+        "state different masses": any(max(kg) > ANOTHER_MASS_RATIO * min(kg) for kg in masses_kg.values()),
+        "state different ages": stated_range([s.age_years for s in subjects]) > ANOTHER_AGE_YEARS,
+        "state different sexes": len({subject.sex for subject in subjects if subject.sex}) > 1,
+        "differ in name, height and mass": (
+            named_apart and height_m > HEIGHT_TOLERANCE_M and mass_kg > MASS_TOLERANCE_KG
+        ),
+    }
+    return next((reason for reason, holds in reasons.items() if holds), None)
+
+
+def _by_person(trials: Sequence[TrialAnalysis]) -> list[list[TrialAnalysis]]:
+    """Trials that state the very same, each with its person's number before its condition."""
+    people: dict[object, list[TrialAnalysis]] = {}
+    for t in trials:
+        s = t.trial.subject
+        people.setdefault((s.id, s.height_m, s.mass_kg, s.age_years, s.sex), []).append(t)
+
+    def numbered(t: TrialAnalysis, number: int) -> TrialAnalysis:
+        condition = ", ".join(filter(None, (f"person {number}", t.trial.condition)))
+        return dataclasses.replace(t, trial=t.trial.replace(condition=condition))
+
+    return [[numbered(t, number) for t in own] for number, own in enumerate(people.values(), 1)]
+
+
+def _of_leading_convention(trials: Sequence[TrialAnalysis]) -> tuple[list[TrialAnalysis], list[str]]:
+    conventions = {t: _convention(t) for t in trials}
+    cycles = Counter(conventions[t] for t in trials for _ in t.cycles if conventions[t])
+    leading = max(cycles, key=lambda convention: (convention != FAILED_FIT, cycles[convention]), default=None)
+    alike = [t for t in trials if conventions[t] in (None, leading)]
+    others = ", ".join(t.trial.name for t in trials if t not in alike)
+    warning = f"The mean curves are in the {leading} convention, and leave out {others}, whose zeros differ."
+    return alike, [warning] if others and leading else []
+
+
+def _pace_warning(trials: Sequence[TrialAnalysis]) -> list[str]:
+    for key, what, unit in (("speed_mps", "Speeds", "m/s"), ("cadence_spm", "Cadences", "steps/min")):
+        means = sorted(
+            (float(np.mean(values)), t.trial.name)
+            for t in trials
+            if (values := [value for cycle in t.cycles if (value := cycle.parameters.get(key))])
+        )
+        if means and means[-1][0] > MAX_PACE_RATIO * means[0][0]:
+            slow, fast = (f"{mean:.3g} {unit} in {name}" for mean, name in (means[0], means[-1]))
+            remedy = "If these are different conditions, name them with --condition."
+            return [f"{what} differ widely, from {slow} to {fast}. {remedy}"]
+    return []
+
+
+def _convention(analysis: TrialAnalysis) -> str | None:
+    conventions = Counter(angle.convention for angle in analysis.trial.angles.values())
+    return max(conventions, key=conventions.__getitem__, default=None)
+
+
+def _curves(trials: Sequence[TrialAnalysis]) -> dict[str, Curve]:
+    having: defaultdict[str, list[Cycle]] = defaultdict(list)
+    firsts: dict[str, Signal] = {}
+    for cycle in (cycle for analysis in trials for cycle in analysis.cycles):
+        for name, curve in cycle.curves.items():
+            first = firsts.setdefault(name, curve)
+            if (first.convention, first.unit) == (curve.convention, curve.unit):
+                having[name].append(cycle)
+    curves = {}
+    for name, cycles in having.items():
+        # The far leg is hidden for part of each stride: it stands in only where the near one was not filmed.
+        best = [cycle for cycle in cycles if cycle.limb != "far"] or cycles
+        values = np.array([cycle.curves[name].values for cycle in best])
+        curves[name] = Curve(values, firsts[name].convention, firsts[name].unit, best[0].limb, tuple(best))
+    return curves

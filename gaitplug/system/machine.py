@@ -1,0 +1,20 @@
+"""What this computer offers: cores, and a folder to cache in."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+__all__ = ["cache_folder", "cores"]
+
+MAX_CORES = 8
+
+
+def cores() -> int:
+    """How many cores one video may use."""
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(allowed or 1, MAX_CORES)
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("GAITPLUG_CACHE") or platformdirs.user_cache_path("gaitplug", appauthor=False))

@@ -1,0 +1,210 @@
+"""The one format that every source produces and every stage reads."""
+
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gaitplug import signals
+from gaitplug.landmarks import SIDES, Side
+from gaitplug.notes import Note, NoteKind, NoteType
+from gaitplug.trial.details import Details, SourceKind
+
+__all__ = [
+    "EVENT_KINDS",
+    "FAILED_FIT",
+    "Analog",
+    "Array",
+    "Details",
+    "Event",
+    "EventKind",
+    "Json",
+    "Mask",
+    "Plate",
+    "Signal",
+    "SourceKind",
+    "Span",
+    "Subject",
+    "Trial",
+]
+
+Array = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Json = dict[str, Any]
+EventKind = Literal["foot_strike", "foot_off"]
+FAILED_FIT = "failed-fit"  # the convention of angles that are shown as recorded, but not pooled or rated
+EVENT_KINDS: tuple[EventKind, EventKind] = ("foot_strike", "foot_off")
+
+
+@dataclass(frozen=True, order=True)
+class Event:
+    time_s: float
+    side: Side
+    kind: EventKind
+    origin: str = "file"  # the detector that timed it
+
+    def __str__(self) -> str:
+        return f"{self.side} {self.kind.replace('_', ' ')} at {self.time_s:.2f} s"
+
+
+@dataclass(frozen=True)
+class Span:
+    """A named stretch of time. With a side, it concerns that leg alone."""
+
+    name: str
+    start_s: float
+    end_s: float
+    side: Side | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Signal:
+    """One value per frame. Signals of different conventions have different zeros and are never pooled."""
+
+    values: Array
+    convention: str
+    unit: str = "deg"
+
+
+@dataclass(frozen=True, eq=False)
+class Analog:
+    """Channels sampled on their own, faster grid, on the trial's clock."""
+
+    times_s: Array
+    channels: Mapping[str, Array]
+    units: Mapping[str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Plate:
+    """A force plate in the trial's lab frame. The force is the ground's on the foot."""
+
+    times_s: Array
+    corners_m: Array  # (4, 3)
+    force_n: Array  # (samples, 3)
+    centre_of_pressure_m: Array  # (samples, 3), NaN while unloaded
+
+
+@dataclass(frozen=True)
+class Subject:
+    id: str | None = None
+    height_m: float | None = None
+    mass_kg: float | None = None
+    age_years: float | None = None
+    sex: Literal["female", "male"] | None = None
+    # Anthropometry and model offsets, named with their unit, such as `left_knee_width_m`.
+    measures: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Trial:
+    """One recording of one person.
+
+    Lab points are right-handed, Z up, in metres, shaped (frames, 3). Image points are x right and y down
+    in the upright frame, shaped (frames, 2). What was not seen is NaN. Points go by their canonical name
+    (`gaitplug.landmarks`) where they have one, and by the file's label otherwise.
+    """
+
+    name: str
+    times_s: Array
+    points: Mapping[str, Array] = field(default_factory=dict)
+    space: Literal["lab", "image"] = "lab"
+    unit: Literal["m", "px"] = "m"
+    confidence: Mapping[str, Array] = field(default_factory=dict)
+    labels: Mapping[str, str] = field(default_factory=dict)  # canonical name -> the file's label
+    angles: Mapping[str, Signal] = field(default_factory=dict)
+    kinetics: Mapping[str, Signal] = field(default_factory=dict)  # the file's own moments and powers
+    events: tuple[Event, ...] = ()
+    analog: Analog | None = None
+    plates: tuple[Plate, ...] = ()
+    subject: Subject = Subject()
+    condition: str | None = None  # such as barefoot or braced; conditions are never averaged together
+    is_static: bool = False
+    static: "Trial | None" = None
+    phases: tuple[Span, ...] = ()
+    doubts: tuple[Span, ...] = ()  # each is named by its reason; no cycle that touches one is used
+    history: tuple[Note, ...] = ()
+    details: Details = field(default_factory=Details)  # any mapping may be given
+    source: str = ""
+    file: Path | None = None
+    sha256: str = ""
+
+    def __post_init__(self) -> None:
+        times_s = self.times_s
+        if times_s.ndim != 1 or not len(times_s) or not np.isfinite(times_s).all():
+            raise ValueError("times_s must be a non-empty row of finite numbers")
+        if (times_s[1:] <= times_s[:-1]).any():
+            raise ValueError("times_s must increase from each frame to the next")
+        if self.space == "lab" and self.unit != "m":
+            raise ValueError("lab points must be in metres")
+        if any(event.side not in SIDES or event.kind not in EVENT_KINDS for event in self.events):
+            raise ValueError("an event needs a side (left, right) and a kind (foot_strike, foot_off)")
+        _check_shapes(self.points, (len(times_s), 3 if self.space == "lab" else 2))
+        _check_shapes(self.confidence, times_s.shape)
+        _check_shapes({name: s.values for name, s in {**self.angles, **self.kinetics}.items()}, times_s.shape)
+        object.__setattr__(self, "details", Details(self.details))
+        object.__setattr__(self, "events", tuple(sorted(self.events)))
+
+    def __repr__(self) -> str:
+        return (
+            f"<Trial {self.name!r}: {len(self.times_s)} frames, {self.duration_s:.2f} s, {len(self.points)} "
+            f"{self.space} points, {len(self.angles)} angles, {len(self.events)} events>"
+        )
+
+    @property
+    def duration_s(self) -> float:
+        return float(self.times_s[-1] - self.times_s[0])
+
+    @property
+    def rate_hz(self) -> float:
+        """The usual frame rate; NaN for a single frame. Video has gaps, so compute with `times_s`."""
+        return 1 / signals.median(np.diff(self.times_s))
+
+    def event_times_s(self, side: Side, kind: EventKind) -> Array:
+        return np.array([event.time_s for event in self.events if event.side == side and event.kind == kind])
+
+    def to_pandas(self) -> Any:
+        """A DataFrame with a row for each frame, and columns such as `left_heel_x_m`."""
+        from gaitplug.trial import dataframes
+
+        return dataframes.trial_to_pandas(self)
+
+    def to_xarray(self) -> Any:
+        """A Dataset of positions, angles and events."""
+        from gaitplug.trial import dataframes
+
+        return dataframes.trial_to_xarray(self)
+
+    def _repr_html_(self) -> str:
+        from gaitplug.trial import notebook
+
+        return notebook.trial_html(self)
+
+    def replace(self, **changes: Any) -> Self:
+        return dataclasses.replace(self, **changes)
+
+    def with_details(self, **facts: Any) -> Self:
+        """This trial with more `details`."""
+        return self.replace(details={**self.details, **facts})
+
+    def noting(self, kind: NoteKind, *texts: str) -> Self:
+        """This trial with more lines of history, for the reader alone."""
+        return self.with_notes(*(Note(kind, text) for text in texts))
+
+    def with_notes(self, *notes: Note) -> Self:
+        """This trial with these notes added to its history."""
+        return self.replace(history=(*self.history, *notes)) if notes else self
+
+    def notes_of(self, note_type: NoteType) -> list[Note]:
+        """The notes of this type in its history."""
+        return [note for note in self.history if note.code == note_type.code]
+
+
+def _check_shapes(arrays: Mapping[str, Array], shape: tuple[int, ...]) -> None:
+    for name, array in arrays.items():
+        if array.shape != shape:
+            raise ValueError(f"{name} has shape {array.shape}, but this trial needs {shape}")

@@ -1,0 +1,103 @@
+import json
+
+import numpy as np
+import pytest
+
+import gaitplug
+from gaitplug.cli import main
+from gaitplug.inputs import corrections_file
+from gaitplug.landmarks import mirrored
+from gaitplug.testing import Limp, project, synthetic_walk
+
+
+def saved(trial, folder):
+    gaitplug.export(trial, "trial", folder / "walk.gaitplug")
+    return folder / "walk.gaitplug"
+
+
+@pytest.fixture
+def recording(tmp_path):
+    return saved(synthetic_walk(name="walk"), tmp_path)
+
+
+def analysed(path):
+    return gaitplug.analyze(path).data["trials"][0]
+
+
+def test_a_moved_event_and_judged_cycles_are_honoured_and_reported(recording):
+    before, content = analysed(recording), recording.read_bytes()
+    first, second, third = [cycle for cycle in before["cycles"] if cycle["side"] == "left"][:3]
+    strike = {"side": "left", "kind": "foot_strike", "time_s": first["start_s"]}
+    verdicts = [
+        {"side": "left", "time_s": c["start_s"] + 0.5, "verdict": v}
+        for c, v in ((second, "drop"), (third, "atypical"))
+    ]
+    changes = {
+        "removed_events": [strike],
+        "added_events": [strike | {"time_s": first["start_s"] + 0.12}],
+        "cycles": verdicts,
+    }
+    corrections_file.save(gaitplug.load(recording), changes)
+
+    after = analysed(recording)
+    left = [cycle for cycle in after["cycles"] if cycle["side"] == "left"]
+    assert left[0]["stride_time_s"] == pytest.approx(first["stride_time_s"] - 0.12)
+    assert (left[1]["start_s"], left[1]["label"]) == (third["start_s"], "atypical")
+    assert [span["reason"] for span in after["left_out"]] == ["dropped by a person"]
+    notes = [note["text"] for note in after["history"] if note["kind"] == "corrected"]
+    assert len(notes) == 3
+    assert notes[0].endswith(f"was moved to {first['start_s'] + 0.12:.2f} s.")
+    assert "A person has made corrections" in gaitplug.analyze(recording).to_html()
+    assert recording.read_bytes() == content
+
+    corrections_file.save(gaitplug.load(recording), {"cycles": []})
+    assert list(recording.parent.iterdir()) == [recording]
+
+
+def test_a_batch_that_is_run_again_takes_up_a_new_correction(tmp_path):
+    (cohort := tmp_path / "cohort" / "P1").mkdir(parents=True)
+    recording, counts = saved(synthetic_walk(name="walk"), cohort), []
+    for verdicts in ([], [{"side": "left", "time_s": 2.0, "verdict": "drop"}]):
+        corrections_file.save(gaitplug.load(recording), {"cycles": verdicts})
+        arguments = ["batch", str(cohort.parent), "-o", str(tmp_path / "out"), "--jobs", "1", "--no-report"]
+        main(arguments, standalone_mode=False)
+        [result] = (tmp_path / "out").rglob("result.json")
+        counts.append(len(json.loads(result.read_text())["trials"][0]["cycles"]))
+    assert counts[1] == counts[0] - 1
+
+
+def test_a_swap_undoes_swapped_legs(tmp_path):
+    filmed = project(synthetic_walk(name="walk", limp=Limp("right", knee_deg=20))).replace(events=())
+    within = ((filmed.times_s >= 1.5) & (filmed.times_s <= 3))[:, None]
+    legs = [
+        name
+        for name in filmed.points
+        if name.endswith(("_hip", "knee", "ankle", "heel", "toe")) and name != "mid_hip"
+    ]
+    points = {name: np.where(within, filmed.points[mirrored(name)], filmed.points[name]) for name in legs}
+    recording = saved(filmed.replace(points={**filmed.points, **points}), tmp_path)
+    corrections_file.save(gaitplug.load(recording), {"swaps": [{"start_s": 1.5, "end_s": 3}]})
+    assert gaitplug.analyze(recording).data["curves"] == gaitplug.analyze(filmed).data["curves"]
+
+
+def test_corrections_for_other_content_are_refused(recording):
+    corrections_file.save(gaitplug.load(recording), {"swaps": [{"start_s": 1, "end_s": 2}]})
+    saved(synthetic_walk(name="walk", speed_mps=1), recording.parent)
+    with pytest.raises(gaitplug.InputError, match="other content"):
+        gaitplug.analyze(recording)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda stored: "{",
+        lambda stored: json.dumps(stored | {"version": 2}),
+        lambda stored: json.dumps(stored).replace('"end_s": 2', '"end_s": NaN'),
+        lambda stored: json.dumps(stored).replace("swaps", "swops"),
+    ],
+)
+def test_a_damaged_file_is_named_and_never_ignored(recording, damage):
+    path = corrections_file.save(gaitplug.load(recording), {"swaps": [{"start_s": 1, "end_s": 2}]})
+    path.write_text(damage(json.loads(path.read_text())))
+    with pytest.raises(gaitplug.InputError, match=r"walk\.gaitplug\.gaitplug\.json"):
+        gaitplug.analyze(recording)
