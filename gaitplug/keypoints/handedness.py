@@ -16,13 +16,12 @@ from gaitplug.trial import Array
 LABELS = 1.5
 FLOOR = 3.0
 ARMS = 4.0
-SHOULDERS = 6.0
 APPROACH = 7.5
 
 
 def support_per_s(figure: Figure) -> Array:
     side_on = FLOOR * _nearer_foot_is_lower(figure) + ARMS * _arms_swing_against_legs(figure)
-    return LABELS + side_on + _feet_keep_their_lanes(figure)
+    return LABELS + side_on + APPROACH * _feet_keep_their_lanes(figure)
 
 
 def _nearer_foot_is_lower(figure: Figure) -> Array:
@@ -51,10 +50,8 @@ def _arms_swing_against_legs(figure: Figure) -> Array:
 def _feet_keep_their_lanes(figure: Figure) -> Array:
     """From the front or back the feet do not cross. Whoever comes nearer has their left on our right."""
     times_s, across = figure.times_s, figure.apart("ankle").real
-    shoulders = running(figure.apart("shoulder").real, times_s, 1.5)
     end_on = figure.end_on() * ramp(running(np.abs(across), times_s, 1.0, 0.9), 0.17, 0.11)
     later, earlier = (interpolated(figure.stature_px, times_s, times_s + lag_s) for lag_s in (0.5, -0.5))
     growth_per_s = np.log(later / earlier)
     approach = np.sign(growth_per_s) * ramp(np.abs(growth_per_s), 0.05, 0.12)
-    facing = SHOULDERS * np.sign(shoulders) + APPROACH * approach
-    return np.nan_to_num(end_on * facing * np.clip(across / 0.03, -1, 1))
+    return np.nan_to_num(end_on * approach * np.clip(across / 0.03, -1, 1))

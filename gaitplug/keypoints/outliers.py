@@ -64,8 +64,8 @@ def drop_impossible_limbs(figure: Figure, scissoring: Scissoring) -> None:
         np.where(side_on, SHORTEST_SIDE_ON, SHORTEST),
         np.where(side_on, LONGEST_SIDE_ON, LONGEST),
     )
-    # The second tests hold even where most frames are wrong, as under loose clothing.
-    bad_trunk = (trunk > longest) | (trunk < shortest) | (side_on & (lengths[0] < 0.15))
+    bad_trunk = (trunk > longest) | (trunk < shortest)
+    # The last test holds even where most frames are wrong, as under loose clothing.
     bad_thigh = (thigh > longest) | (thigh < shortest) | (side_on & (lengths[1] < 0.55 * lengths[2]))
     bad_shank = (shank > longest) | (shank < SHORTEST)
     bad_knee = (bad_thigh | bad_shank) & (np.minimum(np.abs(thigh - 1), np.abs(shank - 1)) > 0.25)

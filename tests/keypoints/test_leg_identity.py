@@ -124,6 +124,34 @@ def test_left_is_still_left_when_the_whole_way_back_is_mislabelled(view_deg):
     assert not doubted(trial)[-90:].any()
 
 
+@pytest.mark.parametrize("view_deg", [0, 180])
+def test_left_is_still_left_when_the_network_takes_front_for_back(view_deg):
+    body = filmed(Camera(view_deg, 7))
+    parts = [name.removeprefix("left_") for name in NAMES if name.startswith("left_")]
+    trial = followed(swapped(body, np.arange(len(body) // 4, len(body)), parts))
+    assert not len(wrong_frames(trial, body))
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+@pytest.mark.parametrize("view_deg", [50, 130])
+@pytest.mark.parametrize("tilt_deg", [-6, 6])
+def test_a_tilted_camera_does_not_swap_the_legs_of_a_step_to_gait(side, view_deg, tilt_deg):
+    body = filmed(Camera(view_deg, 6), **STEP_TO | {"limp": Limp(side, step_pct=100)})
+    tilted = (body[..., :2] @ [1, 1j] - (960 + 540j)) * np.exp(1j * np.radians(tilt_deg)) + (960 + 540j)
+    body[..., 0], body[..., 1] = tilted.real, tilted.imag
+    body[:, columns(["wrist"])] = np.nan
+    trial = followed(body)
+    assert not len(wrong_frames(trial, body))
+    assert not trial.doubts
+
+
+def test_heels_and_toes_go_back_to_their_own_ankle():
+    body = filmed()
+    frames = ankles_apart_px(body)[40:80].argmax() + 40 + np.arange(-2, 3)
+    result = array_of(followed(swapped(body, frames, FOOT[1:])))
+    np.testing.assert_allclose(result[frames], body[frames], atol=1e-3)
+
+
 def test_labels_that_are_random_with_nothing_else_to_go_by_are_doubted():
     body = filmed(Camera(90, 6, height_m=0.0), **STEP_TO)
     body[:, columns(["wrist", "heel", "toe", "small_toe"])] = np.nan
