@@ -6,10 +6,9 @@
 picture and comes back the opposite way, at the same place and size, is the same person. `people` numbers them
 by time spent walking, weighted by how large and clear they are and whether they travel.
 
-`scissoring` then finds which foot is ahead. `handedness` finds which is the left, from the network's labels
-and from three witnesses: the nearer foot is lower, arms swing against legs, and feet keep their lanes.
-`identity` assigns each frame's joints, `outliers` removes wrong points, and `repairing` holds the limits
-beyond which a stretch is in doubt. A mirrored recording gives exactly the mirrored result.
+`cleaning` then runs the repairs on that person's `trajectories`, and marks the stretches that stay in doubt.
+`laterality` weighs which leg is the left, `ankle_separation` finds which is ahead, `leg_swaps` puts swapped
+joints back, and `outliers` removes impossible ones. A mirrored recording gives exactly the mirrored result.
 """
 
 from gaitplug.keypoints.bodies import HIP, KNEE, Bodies, Rows

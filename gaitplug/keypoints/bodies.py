@@ -1,4 +1,4 @@
-"""What can be said of a body without trusting which side is which. Points are complex: x + iy."""
+"""Each detected body's position and size, which a left-right swap does not change. Points are x + iy."""
 
 from dataclasses import dataclass
 from typing import Self, TypeVar
@@ -30,7 +30,7 @@ class Bodies:
     time_s: Array
     joints: Points  # (bodies, JOINTS, SIDES)
     axis: Points  # (bodies, JOINTS): midway between the sides
-    footing: Points  # under the middle of the body, at the floor: hips alone are often misdrawn
+    footing: Points  # the point of the floor under the body, which is steadier than the hips
     stature_px: Array
     confidence: Array  # mean over the joints, unseen ones included
 
@@ -38,7 +38,7 @@ class Bodies:
     def of(cls, poses: Poses) -> Self:
         joints, confidence = _paired(poses.keypoints, poses.landmarks, JOINTS)
         statures_px = mean_of_seen(np.abs(np.diff(joints, axis=1))) / SEGMENT_SHARES
-        # Foreshortening and misdrawing both make a part shorter, so the longer of trunk and leg is believed.
+        # Foreshortening and misplaced joints both shorten a segment, so take the larger estimate.
         stature_px = np.fmax(statures_px[:, 0], mean_of_seen(statures_px[:, 1:]))
         row = np.flatnonzero(stature_px > 0)
         frame, joints, stature_px = poses.frame[row], joints[row], stature_px[row]

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from gaitplug.context import Context
 from gaitplug.errors import InputError
 from gaitplug.keypoints.bodies import NOWHERE, Bodies, Rows
-from gaitplug.keypoints.figure import Figure
+from gaitplug.keypoints.cleaning import repair
 from gaitplug.keypoints.people import Person, find_people
 from gaitplug.keypoints.poses import Poses
-from gaitplug.keypoints.repairing import repair
+from gaitplug.keypoints.trajectories import Trajectories
 from gaitplug.keypoints.upright import IF_TURNED, upright_poses
 from gaitplug.notes import Note
 from gaitplug.options import PERSON, PROTOCOL
@@ -49,9 +49,9 @@ def follow(poses: Poses, name: str, file: Path, context: Context) -> Trial:
     bodies = Bodies.of(poses)
     people = find_people(bodies)
     number, track, choice = _by_protocol(bodies, people, context) or _walker(people, file, context)
-    figure = Figure.of(poses, bodies, track)
-    repairs, doubts = repair(figure)
-    points, confidence = _on_every_frame(figure, bodies.frame[track], len(poses.times_s))
+    walker = Trajectories.of(poses, bodies, track)
+    repairs, doubts = repair(walker)
+    points, confidence = _on_every_frame(walker, bodies.frame[track], len(poses.times_s))
     return Trial(
         name,
         poses.times_s,
@@ -60,7 +60,7 @@ def follow(poses: Poses, name: str, file: Path, context: Context) -> Trial:
         unit="px",
         confidence=dict(zip(poses.landmarks, confidence, strict=True)),
         doubts=tuple(doubts),
-        history=(*turning, *choice, *_return_notes(figure.times_s), *repairs),
+        history=(*turning, *choice, *_return_notes(walker.times_s), *repairs),
         details=Details(
             image_size_px=poses.image_size_px and list(poses.image_size_px),
             person=number,
@@ -70,10 +70,10 @@ def follow(poses: Poses, name: str, file: Path, context: Context) -> Trial:
     )
 
 
-def _on_every_frame(figure: Figure, frames: Rows, count: int) -> tuple[Array, Array]:
-    points = np.full((len(figure.landmarks), count), NOWHERE)
+def _on_every_frame(walker: Trajectories, frames: Rows, count: int) -> tuple[Array, Array]:
+    points = np.full((len(walker.landmarks), count), NOWHERE)
     confidence = np.zeros(points.shape)
-    points[:, frames], confidence[:, frames] = figure.points.T, figure.confidence.T
+    points[:, frames], confidence[:, frames] = walker.points.T, walker.confidence.T
     return points[..., None].view(np.float64), confidence
 
 

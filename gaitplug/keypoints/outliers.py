@@ -5,10 +5,10 @@ The limits come from what a body can do, not from normal gait. Distances are in 
 
 import numpy as np
 
+from gaitplug.keypoints.ankle_separation import AnkleSeparation
 from gaitplug.keypoints.bodies import NOWHERE, Points, mean_of_seen
-from gaitplug.keypoints.figure import FOOT, Figure
-from gaitplug.keypoints.scissoring import Scissoring
 from gaitplug.keypoints.series import interpolated, running
+from gaitplug.keypoints.trajectories import FOOT, Trajectories
 from gaitplug.trial import Array, Mask
 
 MERGED = 0.28  # reaches, by which the ankles are closer than their motion says
@@ -24,41 +24,41 @@ SHORTEST, LONGEST = 0.3, 1.8
 SIDE_ON_REACH = 0.18
 
 
-def drop_merged_legs(figure: Figure, scissoring: Scissoring) -> Mask:
-    """Where both legs were put on one, or between the two, forget whichever is not on its own path."""
-    shortfall = np.abs(scissoring.separation) - np.abs(scissoring.seen)
-    shortfall = np.fmax(shortfall, _notch(figure.apart("ankle").real / scissoring.reach, figure.times_s))
-    merged: Mask = scissoring.stacked | ((shortfall > MERGED) & (shortfall * scissoring.reach > ASTRAY))
-    astray = {part: _off_path(figure, part, merged) for part in ("knee", "ankle")}
+def drop_merged_legs(walker: Trajectories, legs: AnkleSeparation) -> Mask:
+    """Where both legs were put on one, or between the two, drop the one that is off its own path."""
+    shortfall = np.abs(legs.separation) - np.abs(legs.seen)
+    shortfall = np.fmax(shortfall, _notch(walker.apart("ankle").real / legs.reach, walker.times_s))
+    merged: Mask = legs.stacked | ((shortfall > MERGED) & (shortfall * legs.reach > ASTRAY))
+    astray = {part: _off_path(walker, part, merged) for part in ("knee", "ankle")}
     hidden = merged[:, None] & ((astray["ankle"] >= astray["ankle"][:, ::-1]) | (astray["ankle"] > ASTRAY))
-    figure.drop(hidden, "ankle", *FOOT)
-    figure.drop(hidden | (merged[:, None] & (astray["knee"] > ASTRAY)), "knee")
+    walker.drop(hidden, "ankle", *FOOT)
+    walker.drop(hidden | (merged[:, None] & (astray["knee"] > ASTRAY)), "knee")
     return merged
 
 
 def _notch(across: Array, times_s: Array) -> Array:
-    """How far the ankles close only to open again, the same way round, sooner than legs could."""
+    """The depth of a dip in the ankles' separation that is too brief to be a real movement."""
     lags_s = np.arange(1, 5)[:, None] * NOTCH_S / 4
     around = interpolated(across, times_s, (times_s + np.array([lags_s, -lags_s])).ravel()).reshape(2, 4, -1)
     rim = np.maximum(around.max(axis=1).min(axis=0), (-around).max(axis=1).min(axis=0))
     return np.asarray(rim - np.abs(across))
 
 
-def _off_path(figure: Figure, part: str, suspect: Mask) -> Array:
+def _off_path(walker: Trajectories, part: str, suspect: Mask) -> Array:
     """How far each side is from the line between the frames around, as seen from the hips."""
-    times_s, joint = figure.times_s, figure[part]
-    joint = joint - interpolated(figure.middle("hip"), times_s, times_s)[:, None]
+    times_s, joint = walker.times_s, walker[part]
+    joint = joint - interpolated(walker.middle("hip"), times_s, times_s)[:, None]
     path = [interpolated(np.where(suspect, NOWHERE, side), times_s, times_s) for side in joint.T]
-    off = np.abs(joint - np.stack(path, axis=1)) / figure.stature_px[:, None]
+    off = np.abs(joint - np.stack(path, axis=1)) / walker.stature_px[:, None]
     return np.where(np.isnan(off), np.inf, off)
 
 
-def drop_impossible_limbs(figure: Figure, scissoring: Scissoring) -> None:
-    """A knee is to blame if both its segments are off; else the end that the sound segment does not hold."""
-    side_on = (scissoring.reach > SIDE_ON_REACH)[:, None]
-    chain = [figure[part] / figure.stature_px[:, None] for part in ("shoulder", "hip", "knee", "ankle")]
+def drop_impossible_limbs(walker: Trajectories, legs: AnkleSeparation) -> None:
+    """Drop the knee if both thigh and shank have a wrong length, else the other end of the wrong one."""
+    side_on = (legs.reach > SIDE_ON_REACH)[:, None]
+    chain = [walker[part] / walker.stature_px[:, None] for part in ("shoulder", "hip", "knee", "ankle")]
     lengths = np.abs(np.diff(chain, axis=0))
-    usual = np.array([running(mean_of_seen(segment), figure.times_s, 3.0, 0.65) for segment in lengths])
+    usual = np.array([running(mean_of_seen(segment), walker.times_s, 3.0, 0.65) for segment in lengths])
     trunk, thigh, shank = lengths / np.maximum(usual, 0.01)[..., None]
     shortest, longest = (
         np.where(side_on, SHORTEST_SIDE_ON, SHORTEST),
@@ -70,27 +70,27 @@ def drop_impossible_limbs(figure: Figure, scissoring: Scissoring) -> None:
     bad_shank = (shank > longest) | (shank < SHORTEST)
     bad_knee = (bad_thigh | bad_shank) & (np.minimum(np.abs(thigh - 1), np.abs(shank - 1)) > 0.25)
     bad_hip = bad_thigh & ~bad_knee
-    figure.drop(bad_trunk & ~bad_hip, *figure.upper_parts())
-    figure.drop_landmarks((bad_trunk & ~bad_hip).any(axis=1), "neck", "nose", "head")
-    figure.drop(bad_hip, "hip")
-    figure.drop_landmarks(bad_hip.any(axis=1), "mid_hip")
-    figure.drop(bad_knee, "knee")
+    walker.drop(bad_trunk & ~bad_hip, *walker.upper_parts())
+    walker.drop_landmarks((bad_trunk & ~bad_hip).any(axis=1), "neck", "nose", "head")
+    walker.drop(bad_hip, "hip")
+    walker.drop_landmarks(bad_hip.any(axis=1), "mid_hip")
+    walker.drop(bad_knee, "knee")
     for part, reach in FOOT_REACH.items():
-        figure.drop(np.abs(figure[part] - figure["ankle"]) > reach * figure.stature_px[:, None], part)
-    figure.drop(bad_shank & ~bad_knee, "ankle", *FOOT)
+        walker.drop(np.abs(walker[part] - walker["ankle"]) > reach * walker.stature_px[:, None], part)
+    walker.drop(bad_shank & ~bad_knee, "ankle", *FOOT)
 
 
-def drop_spikes(figure: Figure) -> None:
-    for column, name in enumerate(figure.landmarks):
+def drop_spikes(walker: Trajectories) -> None:
+    for column, name in enumerate(walker.landmarks):
         part = {"mid_hip": "hip", "neck": "shoulder"}.get(name, name.partition("_")[2])
         if part in TOP_ACCELERATION:
-            figure.drop_landmarks(_spikes(figure.points[:, column], figure, TOP_ACCELERATION[part]), name)
+            walker.drop_landmarks(_spikes(walker.points[:, column], walker, TOP_ACCELERATION[part]), name)
 
 
-def _spikes(point: Points, figure: Figure, top_acceleration: float) -> Mask:
-    """Off the line between its neighbours at every lag, which the neighbour of a spike is not."""
+def _spikes(point: Points, walker: Trajectories, top_acceleration: float) -> Mask:
+    """Points far off the line between their neighbours. Two lags spare the points beside a spike."""
     seen = np.isfinite(point)
-    at, times_s, stature_px = point[seen], figure.times_s[seen], figure.stature_px[seen]
+    at, times_s, stature_px = point[seen], walker.times_s[seen], walker.stature_px[seen]
     spike = np.ones(len(at), bool)
     for lag_s in SPIKE_LAGS_S:
         before = np.maximum(np.searchsorted(times_s, times_s - lag_s, "right") - 1, 0)

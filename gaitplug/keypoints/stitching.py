@@ -1,7 +1,7 @@
-"""From tracks to one track a person.
+"""Joins the tracks that belong to one person.
 
-Links between single bodies break where the network misdraws someone, and when they are hidden or out of the
-picture. These joins rest on medians over many bodies instead. Distances are in statures.
+Tracks break where the network misplaces a body, and where someone is hidden or leaves the picture. So these
+joins use medians over many frames. Distances are in statures.
 """
 
 from itertools import compress
@@ -13,7 +13,7 @@ from gaitplug.keypoints.series import interpolated
 from gaitplug.keypoints.tracking import chains, mutual_best, pairs_within
 from gaitplug.trial import Array, Mask
 
-MIN_SEEN_S = 0.4  # anything briefer is a ghost, or a scrap of someone else's track
+MIN_SEEN_S = 0.4  # anything briefer is a false detection, or a fragment of someone else's track
 END_S = 0.6  # of a track, to tell where it was going
 MAX_OVERLAP_S = 1.0
 MAX_HIDDEN_S = 3.0
@@ -26,12 +26,12 @@ def stitch(bodies: Bodies, tracks: list[Rows]) -> list[Rows]:
     lasting = np.array([np.ptp(bodies.time_s[track]) >= MIN_SEEN_S and len(track) > 2 for track in tracks])
     if not lasting.any():
         return sorted(tracks, key=lambda track: -bodies.confidence[track].sum())[:1]
-    scraps = np.sort(np.concatenate([tracks[0][:0], *compress(tracks, ~lasting)]))
-    whole = _rejoined(bodies, _interwoven(bodies, list(compress(tracks, lasting))))
-    return [_completed(bodies, track, scraps) for track in _interwoven(bodies, whole)]
+    fragments = np.sort(np.concatenate([tracks[0][:0], *compress(tracks, ~lasting)]))
+    whole = _rejoined(bodies, _merged_alternating(bodies, list(compress(tracks, lasting))))
+    return [_completed(bodies, track, fragments) for track in _merged_alternating(bodies, whole)]
 
 
-def _interwoven(bodies: Bodies, tracks: list[Rows]) -> list[Rows]:
+def _merged_alternating(bodies: Bodies, tracks: list[Rows]) -> list[Rows]:
     """Merge tracks that take turns along one path, as when a body is drawn now whole and now in part."""
     start_s, end_s = (bodies.time_s[[track[k] for track in tracks]] for k in (0, -1))
     owner = np.arange(len(tracks))
@@ -109,11 +109,11 @@ def _rejoining_cost(end: Points, start: Points, gap_s: Array) -> Array:
     return cost
 
 
-def _completed(bodies: Bodies, track: Rows, scraps: Rows) -> Rows:
-    """The track with the scraps that lie on its way, in frames that it lacks."""
-    scraps = scraps[slice(*np.searchsorted(scraps, track[[0, -1]]))]
-    scraps = scraps[~np.isin(bodies.frame[scraps], bodies.frame[track])]
-    return _one_a_frame(bodies, np.concatenate([track, scraps[_on_path(bodies, track, scraps)]]))
+def _completed(bodies: Bodies, track: Rows, fragments: Rows) -> Rows:
+    """The track with the fragments that lie on its way, in frames that it lacks."""
+    fragments = fragments[slice(*np.searchsorted(fragments, track[[0, -1]]))]
+    fragments = fragments[~np.isin(bodies.frame[fragments], bodies.frame[track])]
+    return _one_a_frame(bodies, np.concatenate([track, fragments[_on_path(bodies, track, fragments)]]))
 
 
 def _one_a_frame(bodies: Bodies, track: Rows) -> Rows:

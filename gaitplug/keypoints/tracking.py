@@ -1,4 +1,4 @@
-"""Links bodies into tracks, with no identity and no appearance to go by.
+"""Links bodies from frame to frame into tracks, by position, size and velocity alone.
 
 Tracklets are joined in rounds over ever longer gaps, as in hierarchical association (Huang, Wu and Nevatia
 2008). Departures: mutual best matches replace the Hungarian method, so that a round is a few array operations
@@ -55,7 +55,7 @@ def _cost(bodies: Bodies, a: Rows, b: Rows, velocity: Points | complex, speed: A
 
 
 def _without_duplicates(bodies: Bodies) -> Rows:
-    """The most prominent of a crowd. Networks see one person twice at times, and the surer body stays."""
+    """Each frame's most prominent bodies. Of two detections of one person, the more confident stays."""
     order = np.lexsort((-bodies.stature_px * bodies.confidence, bodies.frame))
     kept = np.sort(order[np.arange(len(order)) - np.searchsorted(bodies.frame, bodies.frame) < MAX_BODIES])
     a, b = _neighbours(bodies, kept, 0)

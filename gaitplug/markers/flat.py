@@ -9,9 +9,9 @@ import numpy as np
 from gaitplug import signals
 from gaitplug.context import Context
 from gaitplug.errors import InputError
-from gaitplug.keypoints import Poses, follow, handedness, upright
+from gaitplug.keypoints import Poses, follow, laterality, upright
 from gaitplug.keypoints.bodies import Bodies
-from gaitplug.keypoints.figure import Figure
+from gaitplug.keypoints.trajectories import Trajectories
 from gaitplug.landmarks import SIDES
 from gaitplug.markers import frozen
 from gaitplug.markers.body import Body, typical
@@ -105,7 +105,7 @@ def _from_the_cameras_side(poses: Poses) -> Poses:
 
     def support(view: Poses) -> float:
         bodies = Bodies.of(view)
-        return float(handedness.support_per_s(Figure.of(view, bodies, np.arange(len(bodies)))).sum())
+        return float(laterality.log_odds_per_s(Trajectories.of(view, bodies, np.arange(len(bodies)))).sum())
 
     behind = dataclasses.replace(poses, keypoints=poses.keypoints * np.array([-1, 1, 1], np.float32))
     return max((poses, behind), key=support) if len(Bodies.of(poses)) else poses

@@ -1,10 +1,10 @@
-"""The repairs in order, with what a clinician needs to know of them."""
+"""Runs the repairs in order, notes what they did, and marks the stretches that cannot be trusted."""
 
 import numpy as np
 
-from gaitplug.keypoints import handedness, identity, outliers, scissoring
-from gaitplug.keypoints.figure import Figure
+from gaitplug.keypoints import ankle_separation, laterality, leg_swaps, outliers
 from gaitplug.keypoints.series import running_mean
+from gaitplug.keypoints.trajectories import Trajectories
 from gaitplug.landmarks import SIDES, Side
 from gaitplug.notes import Note
 from gaitplug.signals import runs
@@ -12,32 +12,32 @@ from gaitplug.trial import Array, Mask, Span
 
 CONFUSED = "left and right could not be told apart"
 BADLY_SEEN = "the leg was hidden or badly seen"
-TANGLED = "the two legs were seen as one"
+MERGED = "the two legs were seen as one"
 UNSEEN = "the person was out of sight"
 MAX_DOUBT = 0.05  # the chance that the legs are the other way round
 MAX_GAP_S = 0.2
 MAX_ABSENCE_S = 0.3
-TANGLED_S, TANGLED_SHARE = 0.45, 0.45
+MERGED_S, MERGED_SHARE = 0.45, 0.45
 PATCHY_S, PATCHY_SHARE = 0.6, 0.5
 
 
-def repair(figure: Figure) -> tuple[list[Note], list[Span]]:
-    """Repair the figure in place. Returns what was done, and the stretches that still cannot be trusted."""
-    seen = np.isfinite(figure.points).sum()
-    legs = scissoring.estimate(figure, handedness.support_per_s(figure))
-    swapped = identity.unswap(figure, legs)
-    merged = outliers.drop_merged_legs(figure, legs)
-    plausible = np.isfinite(figure.points).sum()
-    outliers.drop_impossible_limbs(figure, legs)
-    outliers.drop_spikes(figure)
-    dropped = plausible - np.isfinite(figure.points).sum()
-    doubts = _spans(CONFUSED, legs.doubt > MAX_DOUBT, figure.times_s)
-    tangled = merged & (running_mean(merged.astype(float), figure.times_s, TANGLED_S) > TANGLED_SHARE)
-    doubts += _spans(TANGLED, tangled, figure.times_s)
-    doubts += _absences(figure.times_s)
-    whole = np.isfinite(figure.middle("hip")[:, None] + figure["knee"] + figure["ankle"])
+def repair(walker: Trajectories) -> tuple[list[Note], list[Span]]:
+    """Repair the points in place. Returns what was done, and the stretches that still cannot be trusted."""
+    seen = np.isfinite(walker.points).sum()
+    legs = ankle_separation.estimate(walker, laterality.log_odds_per_s(walker))
+    swapped = leg_swaps.unswap(walker, legs)
+    merged = outliers.drop_merged_legs(walker, legs)
+    plausible = np.isfinite(walker.points).sum()
+    outliers.drop_impossible_limbs(walker, legs)
+    outliers.drop_spikes(walker)
+    dropped = plausible - np.isfinite(walker.points).sum()
+    doubts = _spans(CONFUSED, legs.doubt > MAX_DOUBT, walker.times_s)
+    long_merged = merged & (running_mean(merged.astype(float), walker.times_s, MERGED_S) > MERGED_SHARE)
+    doubts += _spans(MERGED, long_merged, walker.times_s)
+    doubts += _absences(walker.times_s)
+    whole = np.isfinite(walker.middle("hip")[:, None] + walker["knee"] + walker["ankle"])
     for side, leg in zip(SIDES, whole.T, strict=True):
-        doubts += _spans(BADLY_SEEN, _badly_seen(leg, figure.times_s), figure.times_s, side)
+        doubts += _spans(BADLY_SEEN, _badly_seen(leg, walker.times_s), walker.times_s, side)
     return _notes(swapped, merged, dropped, seen), sorted(doubts, key=lambda span: (span.start_s, span.end_s))
 
 
@@ -56,7 +56,7 @@ def _absences(times_s: Array) -> list[Span]:
 
 
 def _spans(reason: str, frames: Mask, times_s: Array, side: Side | None = None) -> list[Span]:
-    """Stretches with too little between them for a step are one."""
+    """The marked frames as spans, joined where less than a step lies between them."""
     at_s = times_s[frames]
     stretches = np.split(at_s, np.flatnonzero(np.diff(at_s) > 0.35) + 1) if len(at_s) else []
     return [Span(reason, float(stretch[0]), float(stretch[-1]), side) for stretch in stretches]

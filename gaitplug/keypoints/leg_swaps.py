@@ -1,16 +1,16 @@
-"""Gives each leg its own joints in every frame.
+"""Puts back the joints that the pose network gave to the wrong leg.
 
-`scissoring` says which ankle is ahead over the whole recording. The Viterbi algorithm (Forney 1973) then
-finds the frames in which knees and ankles are swapped, together or apart, so that each joint accelerates
-least and each shank keeps its length. Hips, feet and the upper body follow.
+`ankle_separation` says which ankle is ahead. The Viterbi algorithm (Forney 1973) then finds the frames in
+which knees and ankles are swapped, together or apart, so that each joint accelerates least and each shank
+keeps its length. Heels, toes, hips and the upper body are then matched to them.
 """
 
 import numpy as np
 
+from gaitplug.keypoints.ankle_separation import AnkleSeparation
 from gaitplug.keypoints.bodies import Points, Rows, mean_of_seen
-from gaitplug.keypoints.figure import FOOT, Figure
-from gaitplug.keypoints.scissoring import Scissoring
 from gaitplug.keypoints.series import running
+from gaitplug.keypoints.trajectories import FOOT, Trajectories
 from gaitplug.trial import Array, Mask
 
 # A state says which are swapped. Costs are negative log odds, and distances are in statures.
@@ -23,49 +23,49 @@ UNSEEN_COST = 1.2
 SHANK_SD = 0.1  # of its length
 
 
-def unswap(figure: Figure, scissoring: Scissoring) -> Mask:
-    """Repair the figure, and say in which frames its legs had been swapped to any effect."""
-    knees, ankles = (_bends(figure[part], figure) for part in ("knee", "ankle"))
+def unswap(walker: Trajectories, legs: AnkleSeparation) -> Mask:
+    """Swap joints back in place. Returns the frames in which that moved a knee or an ankle noticeably."""
+    knees, ankles = (_bends(walker[part], walker) for part in ("knee", "ankle"))
     bends = sum(cost[:, s[:, None, None], s[:, None], s] for cost, s in ((knees, KNEES), (ankles, ANKLES)))
-    states = _viterbi(_frame_costs(figure, scissoring), np.asarray(bends))
+    states = _viterbi(_frame_costs(walker, legs), np.asarray(bends))
     knees_swapped, ankles_swapped = KNEES[states] == 1, ANKLES[states] == 1
-    figure.swap(knees_swapped, "hip", "knee")
-    figure.swap(ankles_swapped, "ankle", *FOOT)
+    walker.swap(knees_swapped, "hip", "knee")
+    walker.swap(ankles_swapped, "ankle", *FOOT)
     for part in FOOT:
-        figure.swap(_on_the_other_ankle(figure, part), part)
-    hips = figure.apart("hip").real
-    usual = running(hips, figure.times_s, 1.0)
-    figure.swap(hips * usual < -(0.05**2), "hip")
+        walker.swap(_on_the_other_ankle(walker, part), part)
+    hips = walker.apart("hip").real
+    usual = running(hips, walker.times_s, 1.0)
+    walker.swap(hips * usual < -(0.05**2), "hip")
     # Only from the front or back can it be seen that the upper body is the wrong way round.
-    figure.swap(figure.apart("shoulder").real * usual < -0.006, *figure.upper_parts())
+    walker.swap(walker.apart("shoulder").real * usual < -0.006, *walker.upper_parts())
     knees_apart, ankles_apart = (
-        np.nan_to_num(np.abs(figure.apart(p)), nan=1) > 0.03 for p in ("knee", "ankle")
+        np.nan_to_num(np.abs(walker.apart(p)), nan=1) > 0.03 for p in ("knee", "ankle")
     )
     return np.asarray((knees_swapped & knees_apart) | (ankles_swapped & ankles_apart))
 
 
-def _frame_costs(figure: Figure, scissoring: Scissoring) -> Array:
+def _frame_costs(walker: Trajectories, legs: AnkleSeparation) -> Array:
     """Shaped (frames, states)."""
-    agreement = np.clip(np.nan_to_num(scissoring.seen) * scissoring.separation / 0.04, -8, 8)
-    swapping = agreement + LABEL_COST * (1 - 2 * scissoring.swapped)
-    knee, ankle = figure["knee"], figure["ankle"]
-    straight, crossed = (np.abs(knee - at) / figure.stature_px[:, None] for at in (ankle, ankle[:, ::-1]))
-    usual = running(mean_of_seen(straight), figure.times_s, 2.0)[:, None]
+    agreement = np.clip(np.nan_to_num(legs.seen) * legs.separation / 0.04, -8, 8)
+    swapping = agreement + LABEL_COST * (1 - 2 * legs.swapped)
+    knee, ankle = walker["knee"], walker["ankle"]
+    straight, crossed = (np.abs(knee - at) / walker.stature_px[:, None] for at in (ankle, ankle[:, ::-1]))
+    usual = running(mean_of_seen(straight), walker.times_s, 2.0)[:, None]
     misfit = [np.log1p(((shank / np.fmax(usual, 0.05) - 1) / SHANK_SD) ** 2) for shank in (straight, crossed)]
     partial = PARTIAL_COST + np.nan_to_num(2 * (mean_of_seen(misfit[1]) - mean_of_seen(misfit[0])))
-    lanes = np.nan_to_num(figure.apart("knee").real * figure.apart("ankle").real) / 0.035**2
-    partial += figure.end_on() * np.clip(lanes, -3, 3)  # from the front, shanks do not cross
+    same_order = np.nan_to_num(walker.apart("knee").real * walker.apart("ankle").real) / 0.035**2
+    partial += walker.end_on() * np.clip(same_order, -3, 3)  # from the front, shanks do not cross
     # Errors last longer than a frame, so more frames a second are not more evidence.
-    weight = np.minimum(np.diff(figure.times_s, prepend=-np.inf) * 30, 1)[:, None]
+    weight = np.minimum(np.diff(walker.times_s, prepend=-np.inf) * 30, 1)[:, None]
     return np.asarray(weight * (np.outer(swapping, ANKLES) + np.outer(partial, KNEES != ANKLES)))
 
 
-def _bends(joint: Points, figure: Figure) -> Array:
+def _bends(joint: Points, walker: Trajectories) -> Array:
     """For three frames in a row, each swapped or not, how far the middle is off the line of the others."""
-    before_s, after_s = np.diff(figure.times_s)[:-1], np.diff(figure.times_s)[1:]
+    before_s, after_s = np.diff(walker.times_s)[:-1], np.diff(walker.times_s)[1:]
     share = (before_s / (before_s + after_s))[:, None, None, None]
     off = joint[1:-1, None, :, None] - (1 - share) * joint[:-2, :, None, None] - share * joint[2:, None, None]
-    allowed_px = figure.stature_px[1:-1] * (JITTER + ACCELERATION * before_s * after_s / 2)
+    allowed_px = walker.stature_px[1:-1] * (JITTER + ACCELERATION * before_s * after_s / 2)
     cost = np.log1p((off.real**2 + off.imag**2) / allowed_px[:, None, None, None] ** 2)
     cost[np.isnan(cost)] = UNSEEN_COST
     return np.asarray(cost + cost[:, ::-1, ::-1, ::-1], np.float32)  # one leg's path, and the other's
@@ -86,12 +86,12 @@ def _viterbi(frame_costs: Array, triple_costs: Array) -> Rows:
     return np.array(states[::-1])
 
 
-def _on_the_other_ankle(figure: Figure, part: str) -> Mask:
-    point, ankle = figure[part], figure["ankle"]
+def _on_the_other_ankle(walker: Trajectories, part: str) -> Mask:
+    point, ankle = walker[part], walker["ankle"]
     offset = mean_of_seen(point - ankle)
-    usual = running(offset.real, figure.times_s, 1.0) + 1j * running(offset.imag, figure.times_s, 1.0)
+    usual = running(offset.real, walker.times_s, 1.0) + 1j * running(offset.imag, walker.times_s, 1.0)
     own, other = (mean_of_seen(np.abs(point - usual[:, None] - at)) for at in (ankle, ankle[:, ::-1]))
     # A foot that points down in swing is far from its usual place too, but keeps its length.
     length = mean_of_seen(np.abs(point - ankle))
-    stretch = np.abs(length - running(length, figure.times_s, 1.0))
-    return np.asarray((own - other > 0.04 * figure.stature_px) & (stretch > 0.03 * figure.stature_px))
+    stretch = np.abs(length - running(length, walker.times_s, 1.0))
+    return np.asarray((own - other > 0.04 * walker.stature_px) & (stretch > 0.03 * walker.stature_px))

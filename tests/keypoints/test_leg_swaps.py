@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gaitplug.keypoints.repairing import BADLY_SEEN, CONFUSED, TANGLED
+from gaitplug.keypoints.cleaning import BADLY_SEEN, CONFUSED, MERGED
 from gaitplug.landmarks import opposite
 from gaitplug.testing import Camera, Limp
 from tests.keypoints.scenes import (
@@ -186,6 +186,6 @@ def test_legs_seen_as_one_for_most_of_a_step_are_doubted(first, last):
     body = filmed()
     widest = ankles_apart_px(body)[40:80].argmax() + 40
     trial = followed(merged(body, widest + np.arange(first, last), 0))
-    assert TANGLED in {span.name for span in trial.doubts}
+    assert MERGED in {span.name for span in trial.doubts}
     assert not len(wrong_frames(trial, body))
     assert np.sum(doubted(trial)) <= last - first + 3

@@ -1,4 +1,4 @@
-"""One person's keypoints while they are being repaired."""
+"""One person's keypoints over time, as x + iy in pixels."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -16,7 +16,7 @@ LEG = ("hip", "knee", "ankle", *FOOT)
 
 
 @dataclass(frozen=True, eq=False)
-class Figure:
+class Trajectories:
     """Only the frames that show the person are held. The repairs change the arrays in place."""
 
     times_s: Array
@@ -37,7 +37,7 @@ class Figure:
         return self.points[:, columns] if columns else np.full((len(self.times_s), 2), NOWHERE)
 
     def apart(self, part: str) -> Points:
-        """From the right one to the left one, in statures."""
+        """The vector from the right joint to the left one, in statures."""
         left, right = self[part].T
         return np.asarray((left - right) * (1 / self.stature_px))
 
@@ -49,7 +49,7 @@ class Figure:
         return self.points[:, self.landmarks.index(name)] if known else np.full(len(self.times_s), NOWHERE)
 
     def end_on(self) -> Array:
-        """From 0 to 1: the shoulders are so far apart that the view is from the front or back."""
+        """From 0 in a side view to 1 in a view from the front or back, by the shoulders' width."""
         width = running(np.abs(self.apart("shoulder").real), self.times_s, 0.5, 0.3)
         return ramp(np.nan_to_num(width), 0.11, 0.16)
 
@@ -64,7 +64,7 @@ class Figure:
                 values[rows, columns] = values[rows, columns[::-1]]
 
     def drop(self, where: Mask, *parts: str) -> None:
-        """Forget paired parts where `where`, shaped (frames, SIDES)."""
+        """Set paired parts to NaN. `where` is shaped (frames, SIDES)."""
         for part in parts:
             for side, frames in zip(SIDES, where.T, strict=True):
                 self.drop_landmarks(frames, f"{side}_{part}")

@@ -1,10 +1,10 @@
-"""How far the left ankle is ahead of the right, whatever the network called them.
+"""A hidden Markov model of how far the left ankle is ahead of the right, despite swapped labels.
 
-A hidden Markov model, solved by the forward-backward algorithm (Rabiner 1989). Its state is the ankles' true
-horizontal separation, the rate at which that changes, and whether the labels are swapped. The separation has
-momentum, so a foot that swings up to the other at speed passes it, even through frames that put both legs in
-one place. Nothing makes the legs alternate or match: a foot that slows and lands beside the other stays
-behind. Departure: time runs in ticks that follow the person's pace, so one model serves any cadence.
+It is solved by the forward-backward algorithm (Rabiner 1989). Its state is the ankles' true horizontal
+separation, the rate at which that changes, and whether the labels are swapped. The separation has momentum,
+so a foot that swings up to the other at speed passes it, even through frames that put both legs in one place.
+Steps need not alternate or be symmetric: a foot that slows and lands beside the other stays behind.
+Departure: its time steps, the ticks, follow the person's pace, so one model serves any cadence.
 """
 
 import functools
@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaitplug.keypoints.bodies import Rows, mean_of_seen
-from gaitplug.keypoints.figure import Figure
 from gaitplug.keypoints.series import running
+from gaitplug.keypoints.trajectories import Trajectories
 from gaitplug.signals import runs
 from gaitplug.trial import Array, Mask
 
@@ -32,54 +32,54 @@ STACKED_S = (0.1, 2.0)
 USUAL_RATE, TOP_RATE = 0.21, 0.3  # these make a stride about 24 ticks
 TICKS_PER_S = (10, 32)
 SPRING, RATE_SD, SEPARATION_SD = 0.04, 0.065, 0.06
-SEEN_SD, HALF_SEEN_SD = 0.13, 0.45
+SEEN_SD, ONE_ANKLE_SD = 0.13, 0.45
 SWAP_CHANCE = 0.01  # a tick, where the labels show no jumps
 JITTER, USUAL_SPEED = 0.012, 0.5  # statures, and statures a second
 JUMP = 2.0  # log odds
 
 
 @dataclass(frozen=True, eq=False)
-class Scissoring:
+class AnkleSeparation:
     """One value a frame. Separations are left minus right, in reaches."""
 
-    reach: Array  # statures
+    reach: Array  # the widest that the ankles usually get, in statures
     stacked: Mask  # one leg was drawn twice
     seen: Array  # as labelled; NaN without two ankles
     separation: Array
-    swapped: Array  # the chance that the labels are
-    doubt: Array  # the chance that the feet are apart the other way round, at most a half
+    swapped: Array  # the probability that the labels are swapped
+    doubt: Array  # the probability that the other foot is ahead, at most a half
 
 
-def estimate(figure: Figure, support_per_s: Array) -> Scissoring:
+def estimate(walker: Trajectories, support_per_s: Array) -> AnkleSeparation:
     """`support_per_s` is other evidence that the labels are right, as log odds a second."""
-    times_s, across = figure.times_s, figure.apart("ankle").real
+    times_s, across = walker.times_s, walker.apart("ankle").real
     usual, now = running(np.abs(across), times_s, 4.0, 0.9), running(np.abs(across), times_s, 1.0, 0.85)
     reach = np.fmax(np.fmax(usual, now / 1.15), MIN_REACH)  # one step can be far the longest, as in a turn
-    stacked = _stacked(figure, reach)
+    stacked = _stacked(walker, reach)
     seen = np.where(stacked, np.nan, across / reach)
     clock = _clock(seen, times_s)
     tick = np.rint(clock).astype(np.int64)
     likelihood = _likelihood(tick, seen, SEEN_SD) * _likelihood(
-        tick, _half_seen(figure) / reach, HALF_SEEN_SD
+        tick, _from_one_ankle(walker) / reach, ONE_ANKLE_SD
     )
     support = np.bincount(tick, support_per_s * np.minimum(np.diff(times_s, prepend=times_s[0]), 0.2))
     labels = np.stack([likelihood, likelihood[:, ::-1] * np.exp(-support)[:, None]], axis=1)
-    chances = _smooth(labels.astype(np.float32), _swap_chances(figure, tick))
+    chances = _forward_backward(labels.astype(np.float32), _swap_chances(walker, tick))
     either = chances.sum(axis=1)
     ahead, behind = either @ (SEPARATIONS > APART), either @ (SEPARATIONS < -APART)
     separation = np.interp(clock, np.arange(len(either)), either @ SEPARATIONS)
     swapped = chances[:, 1].sum(axis=1, dtype=np.float64)
-    return Scissoring(reach, stacked, seen, separation, swapped[tick], np.minimum(ahead, behind)[tick])
+    return AnkleSeparation(reach, stacked, seen, separation, swapped[tick], np.minimum(ahead, behind)[tick])
 
 
-def _stacked(figure: Figure, reach: Array) -> Mask:
-    """Stretches in which the legs coincide, but not as they do when someone stands with their feet together.
+def _stacked(walker: Trajectories, reach: Array) -> Mask:
+    """The frames in which the network drew both legs on one.
 
-    Those begin and end gently, and the feet stay under the hips unless the person sits.
+    Standing with the feet together differs: it begins and ends gently, and the legs do not swing.
     """
-    times_s, apart = figure.times_s, np.abs(figure.apart("ankle"))
-    stacked: Mask = (apart < STACKED) & ~(np.abs(figure.apart("knee")) > STACKED)
-    leg = (figure.middle("ankle") - figure.middle("hip")) * (1 / figure.stature_px)
+    times_s, apart = walker.times_s, np.abs(walker.apart("ankle"))
+    stacked: Mask = (apart < STACKED) & ~(np.abs(walker.apart("knee")) > STACKED)
+    leg = (walker.middle("ankle") - walker.middle("hip")) * (1 / walker.stature_px)
     for start, end in runs(stacked):
         duration_s, path = times_s[end - 1] - times_s[start], leg[start:end][np.isfinite(leg[start:end])]
         around = slice(*np.searchsorted(times_s, times_s[[start, end - 1]] + [-BESIDE_S, BESIDE_S]))
@@ -90,6 +90,7 @@ def _stacked(figure: Figure, reach: Array) -> Mask:
 
 
 def _clock(seen: Array, times_s: Array) -> Array:
+    """Each frame's time in ticks, which pass faster the faster the separation changes."""
     then = np.minimum(np.searchsorted(times_s, times_s + 0.095), len(times_s) - 1)
     span_s = times_s[then] - times_s
     per_s = np.abs(np.abs(seen[then]) - np.abs(seen)) / np.where(span_s > 0.09, span_s, np.nan)
@@ -98,14 +99,14 @@ def _clock(seen: Array, times_s: Array) -> Array:
     return np.cumsum(ticks_per_s * np.minimum(np.diff(times_s, prepend=times_s[0]), 3.0))
 
 
-def _half_seen(figure: Figure) -> Array:
+def _from_one_ankle(walker: Trajectories) -> Array:
     """Where one ankle is unseen, it is roughly as far behind the hips as the other is ahead."""
-    ahead = (figure["ankle"] - figure.middle("hip")[:, None]).real / figure.stature_px[:, None]
+    ahead = (walker["ankle"] - walker.middle("hip")[:, None]).real / walker.stature_px[:, None]
     return np.where(np.isnan(ahead).any(axis=1), mean_of_seen(ahead * [2, -2]), np.nan)
 
 
 def _likelihood(tick: Rows, seen: Array, sd: float) -> Array:
-    """Of each tick's frames, for each true separation, if the labels are right."""
+    """The likelihood of each tick's frames for each true separation, if the labels are right."""
     known = np.isfinite(seen)
     fine = np.linspace(SEPARATIONS[0], SEPARATIONS[-1], 4 * len(SEPARATIONS) - 3)
     nearest = np.rint(np.interp(seen[known], fine, np.arange(len(fine)))).astype(np.int64)
@@ -119,16 +120,16 @@ def _likelihood(tick: Rows, seen: Array, sd: float) -> Array:
     return np.where(count, total / np.maximum(count, 1), 1)
 
 
-def _swap_chances(figure: Figure, tick: Rows) -> Array:
-    """For each tick, the chance that the labels changed over since the last, from the legs in two dimensions.
+def _swap_chances(walker: Trajectories, tick: Rows) -> Array:
+    """For each tick, the probability that the labels swapped, or swapped back, since the last.
 
-    Legs that are plainly apart either jump or keep their labels. Where they overlap a swap cannot be seen,
-    and is as likely as jumps are common nearby.
+    Where the legs are apart, a swap shows as a jump. Where they overlap it cannot be seen, and its
+    probability is taken from the number of jumps nearby.
     """
-    gaps_s = np.diff(figure.times_s)
+    gaps_s = np.diff(walker.times_s)
     steadiness = np.zeros(len(gaps_s))
     for part, weight in (("ankle", 1.0), ("knee", 0.5)):
-        apart, allowed = figure.apart(part), JITTER + USUAL_SPEED * gaps_s
+        apart, allowed = walker.apart(part), JITTER + USUAL_SPEED * gaps_s
         swapped, kept = (np.log1p(np.abs(apart[1:] + s * apart[:-1]) ** 2 / allowed**2) for s in (1, -1))
         steadiness += weight * np.nan_to_num(swapped - kept)
     jumps = tick[1:][steadiness < -JUMP]
@@ -142,7 +143,7 @@ def _swap_chances(figure: Figure, tick: Rows) -> Array:
     return np.asarray(np.minimum(chances, 0.5))
 
 
-def _smooth(likelihood: Chances, swap_chances: Array) -> Chances:
+def _forward_backward(likelihood: Chances, swap_chances: Array) -> Chances:
     """Each state's chance given every tick, shaped like `likelihood`: (ticks, swapped, SEPARATIONS)."""
     onward, backward = _transitions()
     shape = (2, len(SEPARATIONS) * len(RATES))
