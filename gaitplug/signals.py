@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,12 +20,15 @@ __all__ = [
     "butterworth",
     "cross_2d",
     "dot",
+    "interpolated",
     "length",
     "lowpass",
     "mean_of_seen",
     "median",
-    "median_of_whole",
+    "medians",
     "moving_mean",
+    "moving_quantile",
+    "quantile",
     "runs",
     "seen",
     "sizes",
@@ -33,6 +36,8 @@ __all__ = [
     "velocity",
     "where_seen",
 ]
+
+Number = TypeVar("Number", np.float64, np.complex128)
 
 HIGHEST_CUTOFF_SHARE = 0.45  # of the frame rate
 
@@ -54,6 +59,7 @@ def stretches(times: Array, spare_frames: int) -> list[slice]:
 
 
 def seen(values: Array) -> Mask:
+    """The frames in which every value is finite."""
     return np.asarray(np.isfinite(values.reshape(len(values), -1).T, order="C").all(axis=0))
 
 
@@ -74,13 +80,25 @@ def sizes(vectors: Array) -> Array:
 def median(values: Array) -> float:
     """The median of what was seen; NaN if nothing was."""
     finite = values[np.isfinite(values)]
-    return float(median_of_whole(finite)) if finite.size else float("nan")
+    return float(medians(finite))
 
 
-def median_of_whole(values: Array) -> Array:
-    """Along the first axis, of values with no gap. On short series `np.median` is mostly overhead."""
-    ordered, count = np.sort(values, axis=0), len(values)
-    return np.asarray((ordered[(count - 1) // 2] + ordered[count // 2]) / 2)
+def medians(series: Sequence[Array] | Array) -> Array:
+    """Along the first axis, the median of what was seen. `np.nanmedian` is slower, and warns on gaps."""
+    ordered, count = np.sort(series, axis=0), len(series)
+    if not count:
+        return np.full(ordered.shape[1:], np.nan)
+    if np.isfinite(ordered[-1]).all():  # gaps sort last
+        return np.asarray((ordered[(count - 1) // 2] + ordered[count // 2]) / 2)
+    counts = np.isfinite(ordered).sum(axis=0, keepdims=True)
+    low, high = (np.take_along_axis(ordered, i, axis=0)[0] for i in ((counts - 1) // 2, counts // 2))
+    return np.asarray((low + high) / 2)
+
+
+def quantile(values: Array, share: float) -> float:
+    """The seen value nearest to a quantile; NaN if nothing was seen."""
+    ordered = np.sort(values[np.isfinite(values)])
+    return float(ordered[round(share * (len(ordered) - 1))]) if len(ordered) else float("nan")
 
 
 def mean_of(series: Sequence[Array]) -> Array:
@@ -88,7 +106,7 @@ def mean_of(series: Sequence[Array]) -> Array:
     return functools.reduce(np.add, series) / len(series)
 
 
-def mean_of_seen(*series: Array) -> Array:
+def mean_of_seen(*series: NDArray[Number]) -> NDArray[Number]:
     """Sample by sample, the mean of those series that have a value."""
     stack = np.array(series)
     there = np.isfinite(stack)
@@ -96,20 +114,29 @@ def mean_of_seen(*series: Array) -> Array:
         return np.asarray(np.where(there, stack, 0).sum(axis=0) / there.sum(axis=0))
 
 
+def ramp(values: Array, zero: float, one: float) -> Array:
+    """0 at `zero`, 1 at `one`, linear between them and level beyond."""
+    return np.clip((values - zero) / (one - zero), 0, 1)
+
+
 def length(vectors: Array) -> Array:
+    """Each vector's Euclidean length, along the last axis."""
     return np.asarray(np.sqrt(dot(vectors, vectors)))
 
 
 def unit(vectors: Array) -> Array:
+    """Each vector scaled to length 1; NaN where it has no length."""
     size = length(vectors)[..., None]
     return np.asarray(vectors / np.where(size > 0, size, np.nan))
 
 
 def dot(a: Array, b: Array) -> Array:
+    """The dot product along the last axis."""
     return np.asarray(np.einsum("...i,...i->...", a, b))
 
 
 def cross_2d(a: Array, b: Array) -> Array:
+    """The cross product of plane vectors: positive where `b` is turned from `a` as y is from x."""
     return np.asarray(a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0])
 
 
@@ -130,13 +157,17 @@ def at(values: Array, times_s: Array, when_s: float) -> Array:
 
 
 def between(times_s: Array, start_s: float, end_s: float) -> slice:
+    """The frames from `start_s` to `end_s`, both included."""
     return slice(int(times_s.searchsorted(start_s)), int(times_s.searchsorted(end_s, side="right")))
 
 
-def moving_mean(values: Array, frames: float) -> Array:
-    """The mean of what was seen in a centred window."""
-    half, index = int(frames / 2), np.arange(len(values))
-    start, stop = np.maximum(index - half, 0), np.minimum(index + half + 1, len(values))
+def moving_mean(values: Array, window: float, times_s: Array | None = None) -> Array:
+    """The mean of what was seen in a centred window: of frames or, given uneven `times_s`, of seconds."""
+    if times_s is None:
+        half, index = int(window / 2), np.arange(len(values))
+        start, stop = np.maximum(index - half, 0), np.minimum(index + half + 1, len(values))
+    else:
+        start, stop = (np.searchsorted(times_s, times_s + side * window) for side in (-0.5, 0.5))
 
     def window_sum(series: Array) -> Array:
         total = np.concatenate([np.zeros_like(series[:1]), np.cumsum(series, axis=0)])
@@ -147,13 +178,38 @@ def moving_mean(values: Array, frames: float) -> Array:
     return window_sum(np.where(there, values, 0)) / np.where(counts > 0, counts, np.nan)
 
 
+def moving_quantile(values: Array, times_s: Array, window_s: float, share: float = 0.5) -> Array:
+    """A quantile of what was seen in a centred window. It is taken four times a window, for speed."""
+    there = np.isfinite(values)
+    if not there.any():
+        return np.full(len(values), np.nan)
+    kept, kept_s = values[there], times_s[there]
+    knots_s = kept_s[np.diff((kept_s - kept_s[0]) // (window_s / 4), prepend=-1) > 0]
+    first, last = (np.searchsorted(kept_s, knots_s + half * window_s) for half in (-0.5, 0.5))
+    index = first[:, None] + np.arange((last - first).max())
+    windows = np.sort(np.where(index < last[:, None], kept[np.minimum(index, len(kept) - 1)], np.inf))
+    # Midway between two ranks, so that the median of mirrored values is the mirrored median.
+    rank = (last - first - 1) * share
+    below, above = (windows[np.arange(len(first)), whole(rank).astype(int)] for whole in (np.floor, np.ceil))
+    return np.asarray(np.interp(times_s, knots_s, (below + above) / 2))
+
+
+def interpolated(values: NDArray[Number], times_s: Array, at_s: Array) -> NDArray[Number]:
+    """One value a frame at other times, by straight lines between those seen and level beyond the ends."""
+    there = np.isfinite(values)
+    if not there.any():
+        return np.full(len(at_s), np.nan, values.dtype)
+    return np.asarray(np.interp(at_s, times_s[there], values[there]), values.dtype)
+
+
 def bridged(values: Array) -> Array:
     """Gaps closed by straight lines and ends held. For slow trends, never for a measurement."""
-    known = np.flatnonzero(seen(values))
-    if len(known) in (0, len(values)):
+    there, frames = seen(values), np.arange(len(values), dtype=float)
+    if there.all() or not there.any():
         return values
-    columns = values.reshape(len(values), -1).T
-    filled = [np.interp(np.arange(len(values)), known, column[known]) for column in columns]
+    filled = [
+        interpolated(column, frames[there], frames) for column in values.reshape(len(values), -1)[there].T
+    ]
     return np.stack(filled, axis=1).reshape(values.shape)
 
 

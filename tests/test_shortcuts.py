@@ -35,7 +35,9 @@ def test_a_curve_is_rounded_as_its_numbers_are(value, digits, odd):
 @given(st.integers(1, 40), st.integers(0, 1000))
 def test_the_median_is_numpys(count, seed):
     values = np.random.default_rng(seed).normal(size=(count, 3))
-    assert np.array_equal(signals.median_of_whole(values), np.median(values, axis=0))
+    assert np.array_equal(signals.medians(values), np.median(values, axis=0))
+    values[1:][values[1:] > 0.5] = np.nan
+    assert np.array_equal(signals.medians(values), np.nanmedian(values, axis=0))
 
 
 @pytest.mark.parametrize("name", ["Zoë \N{FOOTPRINTS}", "saved in another code page \udce9"])

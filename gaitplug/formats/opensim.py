@@ -20,7 +20,6 @@ from gaitplug.formats.opensim_upright import upright
 from gaitplug.formats.trc import Trc, read_trc
 from gaitplug.landmarks import SIDES
 from gaitplug.markers import lab_trial
-from gaitplug.markers.body import typical
 from gaitplug.system import files
 from gaitplug.trial import FAILED_FIT, Array, Signal, Trial
 
@@ -152,7 +151,7 @@ def _knees_follow_markers(trial: Trial) -> bool:
             cosine = signals.dot(signals.unit(knee - hip), signals.unit(ankle - knee))
             difference = np.degrees(np.arccos(cosine.clip(-1, 1))) - np.abs(knee_deg.values)
             offset = signals.median(difference)
-            if abs(offset) > MAX_MISFIT_DEG or typical(np.abs(difference - offset), 0.9) > MAX_MISFIT_DEG:
+            if max(abs(offset), signals.quantile(np.abs(difference - offset), 0.9)) > MAX_MISFIT_DEG:
                 return False
     return True
 

@@ -10,7 +10,6 @@ from gaitplug.errors import InputError
 from gaitplug.formats import opensim_pelvis
 from gaitplug.formats.mot import Mot
 from gaitplug.landmarks import SIDES
-from gaitplug.markers.body import typical
 from gaitplug.notes import Note
 from gaitplug.tables import reading
 from gaitplug.trial import Array, Signal, Span
@@ -72,7 +71,7 @@ def coordinates_deg(mot: Mot, file: Path) -> tuple[dict[str, Array], list[Note]]
 def knees_are_negative(knees_deg: list[Array]) -> bool:
     """A knee bends far further than it overextends."""
     values = np.concatenate(knees_deg)
-    return -typical(values, 0.02) > max(typical(values, 0.98), _CLEAR_FLEXION_DEG)
+    return -signals.quantile(values, 0.02) > max(signals.quantile(values, 0.98), _CLEAR_FLEXION_DEG)
 
 
 def signed_angles(
@@ -147,7 +146,8 @@ def _in_radians(columns: Mapping[str, Array], in_degrees: bool | None) -> bool:
 
 
 def _largest(columns: Mapping[str, Array]) -> float:
-    return typical(np.abs(np.concatenate([columns[name] for name in _BENDS if name in columns])), 0.99)
+    bends = np.concatenate([columns[name] for name in _BENDS if name in columns])
+    return signals.quantile(np.abs(bends), 0.99)
 
 
 def _span(values: Array) -> float:

@@ -14,7 +14,6 @@ joints back, and `outliers` removes impossible ones. A mirrored recording gives 
 from gaitplug.keypoints.bodies import HIP, KNEE, Bodies, Rows
 from gaitplug.keypoints.following import Choice, ChoosesPerson, follow
 from gaitplug.keypoints.poses import Poses
-from gaitplug.keypoints.series import interpolated, running
 
 __all__ = [
     "HIP",
@@ -25,6 +24,4 @@ __all__ = [
     "Poses",
     "Rows",
     "follow",
-    "interpolated",
-    "running",
 ]

@@ -13,10 +13,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from gaitplug.keypoints.bodies import Rows, mean_of_seen
-from gaitplug.keypoints.series import running
+from gaitplug.keypoints.bodies import Rows
 from gaitplug.keypoints.trajectories import Trajectories
-from gaitplug.signals import runs
+from gaitplug.signals import mean_of_seen, moving_quantile, runs
 from gaitplug.trial import Array, Mask
 
 Chances = NDArray[np.float32]
@@ -53,15 +52,15 @@ class AnkleSeparation:
 def estimate(walker: Trajectories, support_per_s: Array) -> AnkleSeparation:
     """`support_per_s` is other evidence that the labels are right, as log odds a second."""
     times_s, across = walker.times_s, walker.apart("ankle").real
-    usual, now = running(np.abs(across), times_s, 4.0, 0.9), running(np.abs(across), times_s, 1.0, 0.85)
+    usual = moving_quantile(np.abs(across), times_s, 4.0, 0.9)
+    now = moving_quantile(np.abs(across), times_s, 1.0, 0.85)
     reach = np.fmax(np.fmax(usual, now / 1.15), MIN_REACH)  # one step can be far the longest, as in a turn
     stacked = _stacked(walker, reach)
     seen = np.where(stacked, np.nan, across / reach)
     clock = _clock(seen, times_s)
     tick = np.rint(clock).astype(np.int64)
-    likelihood = _likelihood(tick, seen, SEEN_SD) * _likelihood(
-        tick, _from_one_ankle(walker) / reach, ONE_ANKLE_SD
-    )
+    likelihood = _likelihood(tick, seen, SEEN_SD)
+    likelihood *= _likelihood(tick, _from_one_ankle(walker) / reach, ONE_ANKLE_SD)
     support = np.bincount(tick, support_per_s * np.minimum(np.diff(times_s, prepend=times_s[0]), 0.2))
     labels = np.stack([likelihood, likelihood[:, ::-1] * np.exp(-support)[:, None]], axis=1)
     chances = _forward_backward(labels.astype(np.float32), _swap_chances(walker, tick))
@@ -94,7 +93,7 @@ def _clock(seen: Array, times_s: Array) -> Array:
     then = np.minimum(np.searchsorted(times_s, times_s + 0.095), len(times_s) - 1)
     span_s = times_s[then] - times_s
     per_s = np.abs(np.abs(seen[then]) - np.abs(seen)) / np.where(span_s > 0.09, span_s, np.nan)
-    usual, now = running(per_s, times_s, 4.0, 0.7), running(per_s, times_s, 0.6)
+    usual, now = moving_quantile(per_s, times_s, 4.0, 0.7), moving_quantile(per_s, times_s, 0.6)
     ticks_per_s = np.clip(np.nan_to_num(np.fmax(usual / USUAL_RATE, now / TOP_RATE)), *TICKS_PER_S)
     return np.cumsum(ticks_per_s * np.minimum(np.diff(times_s, prepend=times_s[0]), 3.0))
 
@@ -102,7 +101,7 @@ def _clock(seen: Array, times_s: Array) -> Array:
 def _from_one_ankle(walker: Trajectories) -> Array:
     """Where one ankle is unseen, it is roughly as far behind the hips as the other is ahead."""
     ahead = (walker["ankle"] - walker.middle("hip")[:, None]).real / walker.stature_px[:, None]
-    return np.where(np.isnan(ahead).any(axis=1), mean_of_seen(ahead * [2, -2]), np.nan)
+    return np.where(np.isnan(ahead).any(axis=1), mean_of_seen(*(ahead * [2, -2]).T), np.nan)
 
 
 def _likelihood(tick: Rows, seen: Array, sd: float) -> Array:

@@ -1,18 +1,18 @@
 """Each detected body's position and size, which a left-right swap does not change. Points are x + iy."""
 
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gaitplug.keypoints.poses import Poses
 from gaitplug.landmarks import SIDES
+from gaitplug.signals import mean_of_seen
 from gaitplug.trial import Array
 
 Points = NDArray[np.complex128]
 Rows = NDArray[np.int64]
-Number = TypeVar("Number", np.float64, np.complex128)
 
 NOWHERE = complex(np.nan, np.nan)
 JOINTS = ("shoulder", "hip", "knee", "ankle")
@@ -37,15 +37,15 @@ class Bodies:
     @classmethod
     def of(cls, poses: Poses) -> Self:
         joints, confidence = _paired(poses.keypoints, poses.landmarks, JOINTS)
-        statures_px = mean_of_seen(np.abs(np.diff(joints, axis=1))) / SEGMENT_SHARES
+        statures_px = mean_of_seen(*np.abs(np.diff(joints, axis=1)).T).T / SEGMENT_SHARES
         # Foreshortening and misplaced joints both shorten a segment, so take the larger estimate.
-        stature_px = np.fmax(statures_px[:, 0], mean_of_seen(statures_px[:, 1:]))
+        stature_px = np.fmax(statures_px[:, 0], mean_of_seen(*statures_px[:, 1:].T))
         row = np.flatnonzero(stature_px > 0)
         frame, joints, stature_px = poses.frame[row], joints[row], stature_px[row]
-        axis = mean_of_seen(joints)
+        axis = mean_of_seen(*joints.T).T
         floors = axis.imag + HEIGHT_SHARES * stature_px[:, None]
         lowest_seen = ANKLE - np.isfinite(floors[:, ::-1]).argmax(axis=1)
-        footing = mean_of_seen(axis.real) + 1j * floors[np.arange(len(row)), lowest_seen]
+        footing = mean_of_seen(*axis.real.T) + 1j * floors[np.arange(len(row)), lowest_seen]
         sureness = confidence[row].sum(axis=2).mean(axis=1) / 2
         return cls(row, frame, poses.times_s[frame], joints, axis, footing, stature_px, sureness)
 
@@ -70,11 +70,3 @@ def split(keypoints: NDArray[np.float32]) -> tuple[Points, Array]:
     seen = np.isfinite(keypoints[..., 0] + keypoints[..., 1] + keypoints[..., 2])
     points = np.ascontiguousarray(keypoints[..., :2], np.float64).view(np.complex128)[..., 0]
     return np.where(seen, points, NOWHERE), np.where(seen, keypoints[..., 2], 0).astype(np.float64)
-
-
-def mean_of_seen(values: NDArray[Number]) -> NDArray[Number]:
-    """The mean over the last axis of what is not NaN; NaN, without a warning, where nothing is."""
-    seen = np.isfinite(values)
-    ones = np.ones(values.shape[-1])  # a product is far quicker than a sum over a short axis
-    count = seen @ ones
-    return np.asarray(np.where(seen, values, 0) @ ones * (1 / np.where(count, count, np.nan)), values.dtype)

@@ -3,11 +3,13 @@
 import numpy as np
 
 from gaitplug.keypoints import ankle_separation, laterality, leg_swaps, outliers
-from gaitplug.keypoints.series import running_mean
 from gaitplug.keypoints.trajectories import Trajectories
 from gaitplug.landmarks import SIDES, Side
 from gaitplug.notes import Note
-from gaitplug.signals import runs
+from gaitplug.signals import (
+    moving_mean,
+    runs,
+)
 from gaitplug.trial import Array, Mask, Span
 
 CONFUSED = "left and right could not be told apart"
@@ -32,7 +34,7 @@ def repair(walker: Trajectories) -> tuple[list[Note], list[Span]]:
     outliers.drop_spikes(walker)
     dropped = plausible - np.isfinite(walker.points).sum()
     doubts = _spans(CONFUSED, legs.doubt > MAX_DOUBT, walker.times_s)
-    long_merged = merged & (running_mean(merged.astype(float), walker.times_s, MERGED_S) > MERGED_SHARE)
+    long_merged = merged & (moving_mean(merged.astype(float), MERGED_S, walker.times_s) > MERGED_SHARE)
     doubts += _spans(MERGED, long_merged, walker.times_s)
     doubts += _absences(walker.times_s)
     whole = np.isfinite(walker.middle("hip")[:, None] + walker["knee"] + walker["ankle"])
@@ -43,7 +45,7 @@ def repair(walker: Trajectories) -> tuple[list[Note], list[Span]]:
 
 def _badly_seen(whole: Mask, times_s: Array) -> Mask:
     """The frames without the leg that are too many, in a row or close together, to be bridged."""
-    bad = ~whole & (running_mean(whole.astype(float), times_s, PATCHY_S) < PATCHY_SHARE)
+    bad = ~whole & (moving_mean(whole.astype(float), PATCHY_S, times_s) < PATCHY_SHARE)
     for start, end in runs(~whole):
         bad[start:end] |= times_s[min(end, len(times_s) - 1)] - times_s[start] > MAX_GAP_S
     return bad

@@ -8,9 +8,9 @@ keeps its length. Heels, toes, hips and the upper body are then matched to them.
 import numpy as np
 
 from gaitplug.keypoints.ankle_separation import AnkleSeparation
-from gaitplug.keypoints.bodies import Points, Rows, mean_of_seen
-from gaitplug.keypoints.series import running
+from gaitplug.keypoints.bodies import Points, Rows
 from gaitplug.keypoints.trajectories import FOOT, Trajectories
+from gaitplug.signals import mean_of_seen, moving_quantile
 from gaitplug.trial import Array, Mask
 
 # A state says which are swapped. Costs are negative log odds, and distances are in statures.
@@ -34,14 +34,12 @@ def unswap(walker: Trajectories, legs: AnkleSeparation) -> Mask:
     for part in FOOT:
         walker.swap(_on_the_other_ankle(walker, part), part)
     hips = walker.apart("hip").real
-    usual = running(hips, walker.times_s, 1.0)
+    usual = moving_quantile(hips, walker.times_s, 1.0)
     walker.swap(hips * usual < -(0.05**2), "hip")
     # Only from the front or back can it be seen that the upper body is the wrong way round.
     walker.swap(walker.apart("shoulder").real * usual < -0.006, *walker.upper_parts())
-    knees_apart, ankles_apart = (
-        np.nan_to_num(np.abs(walker.apart(p)), nan=1) > 0.03 for p in ("knee", "ankle")
-    )
-    return np.asarray((knees_swapped & knees_apart) | (ankles_swapped & ankles_apart))
+    same_knee, same_ankle = (np.abs(walker.apart(part)) <= 0.03 for part in ("knee", "ankle"))
+    return np.asarray((knees_swapped & ~same_knee) | (ankles_swapped & ~same_ankle))
 
 
 def _frame_costs(walker: Trajectories, legs: AnkleSeparation) -> Array:
@@ -50,9 +48,9 @@ def _frame_costs(walker: Trajectories, legs: AnkleSeparation) -> Array:
     swapping = agreement + LABEL_COST * (1 - 2 * legs.swapped)
     knee, ankle = walker["knee"], walker["ankle"]
     straight, crossed = (np.abs(knee - at) / walker.stature_px[:, None] for at in (ankle, ankle[:, ::-1]))
-    usual = running(mean_of_seen(straight), walker.times_s, 2.0)[:, None]
+    usual = moving_quantile(mean_of_seen(*straight.T), walker.times_s, 2.0)[:, None]
     misfit = [np.log1p(((shank / np.fmax(usual, 0.05) - 1) / SHANK_SD) ** 2) for shank in (straight, crossed)]
-    partial = PARTIAL_COST + np.nan_to_num(2 * (mean_of_seen(misfit[1]) - mean_of_seen(misfit[0])))
+    partial = PARTIAL_COST + np.nan_to_num(2 * (mean_of_seen(*misfit[1].T) - mean_of_seen(*misfit[0].T)))
     same_order = np.nan_to_num(walker.apart("knee").real * walker.apart("ankle").real) / 0.035**2
     partial += walker.end_on() * np.clip(same_order, -3, 3)  # from the front, shanks do not cross
     # Errors last longer than a frame, so more frames a second are not more evidence.
@@ -88,10 +86,10 @@ def _viterbi(frame_costs: Array, triple_costs: Array) -> Rows:
 
 def _on_the_other_ankle(walker: Trajectories, part: str) -> Mask:
     point, ankle = walker[part], walker["ankle"]
-    offset = mean_of_seen(point - ankle)
-    usual = running(offset.real, walker.times_s, 1.0) + 1j * running(offset.imag, walker.times_s, 1.0)
-    own, other = (mean_of_seen(np.abs(point - usual[:, None] - at)) for at in (ankle, ankle[:, ::-1]))
+    offset = mean_of_seen(*(point - ankle).T)
+    x, y = (moving_quantile(axis, walker.times_s, 1.0)[:, None] for axis in (offset.real, offset.imag))
+    own, other = (mean_of_seen(*np.abs(point - (x + 1j * y) - at).T) for at in (ankle, ankle[:, ::-1]))
     # A foot that points down in swing is far from its usual place too, but keeps its length.
-    length = mean_of_seen(np.abs(point - ankle))
-    stretch = np.abs(length - running(length, walker.times_s, 1.0))
+    length = mean_of_seen(*np.abs(point - ankle).T)
+    stretch = np.abs(length - moving_quantile(length, walker.times_s, 1.0))
     return np.asarray((own - other > 0.04 * walker.stature_px) & (stretch > 0.03 * walker.stature_px))

@@ -6,9 +6,9 @@ The limits come from what a body can do, not from normal gait. Distances are in 
 import numpy as np
 
 from gaitplug.keypoints.ankle_separation import AnkleSeparation
-from gaitplug.keypoints.bodies import NOWHERE, Points, mean_of_seen
-from gaitplug.keypoints.series import interpolated, running
+from gaitplug.keypoints.bodies import NOWHERE, Points
 from gaitplug.keypoints.trajectories import FOOT, Trajectories
+from gaitplug.signals import interpolated, mean_of_seen, moving_quantile
 from gaitplug.trial import Array, Mask
 
 MERGED = 0.28  # reaches, by which the ankles are closer than their motion says
@@ -58,12 +58,10 @@ def drop_impossible_limbs(walker: Trajectories, legs: AnkleSeparation) -> None:
     side_on = (legs.reach > SIDE_ON_REACH)[:, None]
     chain = [walker[part] / walker.stature_px[:, None] for part in ("shoulder", "hip", "knee", "ankle")]
     lengths = np.abs(np.diff(chain, axis=0))
-    usual = np.array([running(mean_of_seen(segment), walker.times_s, 3.0, 0.65) for segment in lengths])
+    usual = [moving_quantile(mean_of_seen(*segment.T), walker.times_s, 3.0, 0.65) for segment in lengths]
     trunk, thigh, shank = lengths / np.maximum(usual, 0.01)[..., None]
-    shortest, longest = (
-        np.where(side_on, SHORTEST_SIDE_ON, SHORTEST),
-        np.where(side_on, LONGEST_SIDE_ON, LONGEST),
-    )
+    shortest = np.where(side_on, SHORTEST_SIDE_ON, SHORTEST)
+    longest = np.where(side_on, LONGEST_SIDE_ON, LONGEST)
     bad_trunk = (trunk > longest) | (trunk < shortest)
     # The last test holds even where most frames are wrong, as under loose clothing.
     bad_thigh = (thigh > longest) | (thigh < shortest) | (side_on & (lengths[1] < 0.55 * lengths[2]))

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaitplug.keypoints.bodies import ANKLE, HIP, Bodies, Rows
-from gaitplug.keypoints.series import ramp, running, running_mean
 from gaitplug.keypoints.stitching import stitch
 from gaitplug.keypoints.tracking import link
+from gaitplug.signals import moving_mean, moving_quantile, ramp
 from gaitplug.trial import Array
 
 JITTER_S, LAG_S = 0.03, 0.25  # jitter is as large over the first as over the second, and a step is not
@@ -46,9 +46,9 @@ def _walking(bodies: Bodies, track: Rows) -> Array:
     """From 0 to 1 at each moment: the legs move against each other, and the hips do not bounce."""
     time_s = bodies.time_s[track]
     (legs, rise), (jitter, _) = (_motion(bodies, track, lag_s) for lag_s in (LAG_S, JITTER_S))
-    rise -= running_mean(rise, time_s, 3.0)  # walking towards the camera is a steady descent
+    rise -= moving_mean(rise, 3.0, time_s)  # walking towards the camera is a steady descent
     usual_legs, usual_jitter, bounce = (
-        np.nan_to_num(running(np.abs(values), time_s, 1.5, 0.6)) for values in (legs, jitter, rise)
+        np.nan_to_num(moving_quantile(np.abs(values), time_s, 1.5, 0.6)) for values in (legs, jitter, rise)
     )
     stepping = np.sqrt(np.maximum(usual_legs**2 - (2 * usual_jitter) ** 2, 0)) * np.isfinite(legs)
     return ramp(stepping / LAG_S, *STEPPING) * (1 - ramp(bounce / LAG_S, *BOUNCING))

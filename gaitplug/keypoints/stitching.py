@@ -9,8 +9,8 @@ from itertools import compress
 import numpy as np
 
 from gaitplug.keypoints.bodies import Bodies, Points, Rows
-from gaitplug.keypoints.series import interpolated
 from gaitplug.keypoints.tracking import chains, mutual_best, pairs_within
+from gaitplug.signals import interpolated, median
 from gaitplug.trial import Array, Mask
 
 MIN_SEEN_S = 0.4  # anything briefer is a false detection, or a fragment of someone else's track
@@ -86,7 +86,7 @@ def _rejoined(bodies: Bodies, tracks: list[Rows]) -> list[Rows]:
 def _end(bodies: Bodies, track: Rows) -> tuple[complex, complex, float]:
     """Place, velocity and stature at a track's first body, by medians: a track often ends on a bad one."""
     since_s = bodies.time_s[track] - bodies.time_s[track[0]]
-    stature_px = float(np.median(bodies.stature_px[track[np.abs(since_s) <= 3 * END_S]]))
+    stature_px = median(bodies.stature_px[track[np.abs(since_s) <= 3 * END_S]])
     count = max(int((np.abs(since_s) <= END_S).sum()), 2)
     place, since_s = bodies.footing[track[:count]], since_s[:count]
     half = count // 2
@@ -122,4 +122,4 @@ def _one_a_frame(bodies: Bodies, track: Rows) -> Rows:
 
 
 def _median(points: Points) -> complex:
-    return complex(np.median(points.real), np.median(points.imag))
+    return complex(median(points.real), median(points.imag))

@@ -7,7 +7,8 @@ whatever the number of frames, and an ambiguous link waits for a round that know
 
 import numpy as np
 
-from gaitplug.keypoints.bodies import HIP, Bodies, Points, Rows, mean_of_seen
+from gaitplug.keypoints.bodies import HIP, Bodies, Points, Rows
+from gaitplug.signals import mean_of_seen
 from gaitplug.trial import Array, Mask
 
 GAPS_S = (0.1, 0.25, 0.55)
@@ -133,7 +134,7 @@ def _velocity(bodies: Bodies, order: Rows, end: Rows, other_end: Rows) -> tuple[
     time_s = bodies.time_s[order]
     per_s = (other_end - end) / np.maximum(np.abs(time_s[other_end] - time_s[end]), VELOCITY_S)
     a, b = order[end], order[end + np.rint(per_s * VELOCITY_S).astype(np.int64)]
-    moved = mean_of_seen((bodies.axis[b] - bodies.axis[a])[:, : HIP + 1])
+    moved = mean_of_seen(*(bodies.axis[b] - bodies.axis[a])[:, : HIP + 1].T)
     span_s = bodies.time_s[b] - bodies.time_s[a]
     known = np.where(np.isfinite(moved), np.minimum(2 * np.abs(span_s) / VELOCITY_S, 1), 0)
     return np.nan_to_num(moved) / np.where(span_s, span_s, np.inf), known

@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from gaitplug.keypoints.bodies import NOWHERE, Bodies, Points, Rows, mean_of_seen, split
+from gaitplug.keypoints.bodies import NOWHERE, Bodies, Points, Rows, split
 from gaitplug.keypoints.poses import Poses
-from gaitplug.keypoints.series import ramp, running
 from gaitplug.landmarks import SIDES, side_of
+from gaitplug.signals import mean_of_seen, moving_quantile, ramp
 from gaitplug.trial import Array, Mask
 
 FOOT = ("heel", "toe", "small_toe")
@@ -28,7 +28,7 @@ class Trajectories:
     @classmethod
     def of(cls, poses: Poses, bodies: Bodies, track: Rows) -> Self:
         times_s = bodies.time_s[track]
-        stature_px = running(bodies.stature_px[track], times_s, 2.0, 0.6)
+        stature_px = moving_quantile(bodies.stature_px[track], times_s, 2.0, 0.6)
         return cls(times_s, stature_px, poses.landmarks, *split(poses.keypoints[bodies.row[track]]))
 
     def __getitem__(self, part: str) -> Points:
@@ -42,7 +42,7 @@ class Trajectories:
         return np.asarray((left - right) * (1 / self.stature_px))
 
     def middle(self, part: str) -> Points:
-        return mean_of_seen(self[part])
+        return mean_of_seen(*self[part].T)
 
     def midline(self, name: str) -> Points:
         known = name in self.landmarks
@@ -50,7 +50,7 @@ class Trajectories:
 
     def end_on(self) -> Array:
         """From 0 in a side view to 1 in a view from the front or back, by the shoulders' width."""
-        width = running(np.abs(self.apart("shoulder").real), self.times_s, 0.5, 0.3)
+        width = moving_quantile(np.abs(self.apart("shoulder").real), self.times_s, 0.5, 0.3)
         return ramp(np.nan_to_num(width), 0.11, 0.16)
 
     def upper_parts(self) -> list[str]:

@@ -11,9 +11,12 @@ import numpy as np
 from gaitplug.context import Context
 from gaitplug.errors import InputError
 from gaitplug.floor import FLOOR
-from gaitplug.keypoints.bodies import Bodies, mean_of_seen
+from gaitplug.keypoints.bodies import Bodies
 from gaitplug.keypoints.poses import Poses
 from gaitplug.notes import Note
+from gaitplug.signals import (
+    mean_of_seen,
+)
 from gaitplug.trial import Trial
 
 MAJORITY = 4.0  # over all other bodies, so that someone on a couch does not turn the picture
@@ -26,7 +29,7 @@ _TURNED = {1: "90° clockwise", 2: "by 180°", 3: "90° anticlockwise"}
 def quarter_turns(poses: Poses) -> int:
     """How many, clockwise, make the bodies stand. Each body votes by where its joints hang."""
     bodies = Bodies.of(poses)
-    down = np.nansum(mean_of_seen(np.diff(bodies.joints, axis=1)), axis=1)
+    down = np.nansum(mean_of_seen(*np.diff(bodies.joints, axis=1).T), axis=0)
     needed = np.rint(1 - np.angle(down) / (np.pi / 2)).astype(int) % 4
     votes = np.bincount(needed, bodies.confidence, minlength=4)
     # One vote is against from the start, as a few misdrawn bodies prove nothing.

@@ -2,7 +2,7 @@
 
 from gaitplug.markers.anatomy import EXCHANGED
 from gaitplug.markers.assemble import lab_trial
-from gaitplug.markers.body import Body, typical
+from gaitplug.markers.body import Body
 from gaitplug.markers.frame import LabFrame
 from gaitplug.markers.keypoints import Keypoints
 from gaitplug.markers.marker_map import IGNORE, MARKER_MAP, MarkerMap, label_key, marker_map_of
@@ -18,5 +18,4 @@ __all__ = [
     "lab_trial",
     "label_key",
     "marker_map_of",
-    "typical",
 ]

@@ -5,9 +5,14 @@ from itertools import combinations
 import numpy as np
 
 from gaitplug.landmarks import SIDES, Side, opposite, side_of
-from gaitplug.markers.body import SEGMENTS, Body, typical
+from gaitplug.markers.body import SEGMENTS, Body
 from gaitplug.notes import Note, NoteType
-from gaitplug.signals import dot, length
+from gaitplug.signals import (
+    dot,
+    length,
+    median,
+    quantile,
+)
 from gaitplug.trial import Array
 
 # Distance from the foot in leg lengths, when farthest from it.
@@ -37,7 +42,7 @@ def misplaced(body: Body, labels: dict[str, str]) -> list[str]:
         side = side_of(landmark)
         low, high = _REACH[landmark.removeprefix(f"{side}_")]
         reach = length(body.points[landmark] - body.centre("foot", side)) / body.leg_length
-        if typical(reach, 0.8) < low or typical(reach, 0.5) > high:
+        if quantile(reach, 0.8) < low or median(reach) > high:
             found.append(landmark)
     return found
 
@@ -50,7 +55,7 @@ def with_feet_in_order(body: Body, labels: dict[str, str]) -> tuple[dict[str, st
         if point is None or len(body.members("foot", side)) < 3:
             return False
         own, other = (length(point - body.centre("foot", s)) for s in (side, opposite(side)))
-        return typical(other - own, 0.8) < 0
+        return quantile(other - own, 0.8) < 0
 
     parts = [part for part in SEGMENTS["foot"] if all(on_other_foot(part, side) for side in SIDES)]
     return _exchanged(labels, [(f"left_{part}", f"right_{part}") for part in parts])
@@ -74,14 +79,14 @@ def _reversed_on_leg(body: Body, side: Side) -> tuple[str, str] | None:
     )
     foot = body.centre("foot", side)
     leg = foot - body.centre("pelvis", side if body.members("pelvis", side) else None)
-    if not names or not (squared := typical(dot(leg, leg))) > 0:
+    if not names or not (squared := median(dot(leg, leg))) > 0:
         return None
     places = np.array([body.points[name] for name in names + on_foot]) - foot
     down = dict(zip(names + on_foot, np.einsum("mfi,fi->mf", places, leg) / squared, strict=True))
     names.append(min(on_foot, key=lambda name: np.nansum(down[name])))  # the foot's highest stands for it
 
     def is_reversed(upper: int, lower: int) -> bool:
-        return typical(down[names[upper]] - down[names[lower]], 0.2) > MIN_REVERSAL_SHARE
+        return quantile(down[names[upper]] - down[names[lower]], 0.2) > MIN_REVERSAL_SHARE
 
     if not any(is_reversed(i, i + 1) for i in range(len(names) - 1)):
         return None
@@ -107,13 +112,13 @@ def _reversed_on_foot(body: Body, side: Side) -> tuple[str, str] | None:
     def others(corner: str) -> list[Array]:
         return [point for name, point in corners.items() if name != corner]
 
-    facing = {name: typical(length(np.subtract(*others(name)))) for name in corners}
+    facing = {name: median(length(np.subtract(*others(name)))) for name in corners}
     apex = max(facing, key=facing.__getitem__)
     if not facing[apex] > MIN_FOOT_RATIO * facing[ankle]:
         return None
     knee = body.centre("knee", side)
     nearer = np.minimum(*(length(point - knee) for point in others(apex))) - length(corners[apex] - knee)
-    return (ankle, apex) if typical(nearer, 0.9) > 0 else None
+    return (ankle, apex) if quantile(nearer, 0.9) > 0 else None
 
 
 def with_pairs_in_order(body: Body, labels: dict[str, str]) -> tuple[dict[str, str], list[Note]]:
@@ -123,7 +128,7 @@ def with_pairs_in_order(body: Body, labels: dict[str, str]) -> tuple[dict[str, s
     def is_reversed(right: str, left: str) -> bool:
         across = body.between([right], [left])
         # Both directions swing with the stride, so only a clear and lasting reversal counts.
-        return typical(dot(across, leftward) + 0.3 * length(across) * length(leftward), 0.6) < 0
+        return quantile(dot(across, leftward) + 0.3 * length(across) * length(leftward), 0.6) < 0
 
     pairs = [(f"right_{part}", f"left_{part}") for part in ("asis", "psis", "trochanter", "iliac_crest")]
     pairs += [_right_to_left(side, joint) for side in SIDES for joint in ("knee", "ankle")]

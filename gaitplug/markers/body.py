@@ -22,26 +22,9 @@ _LEVELS = {"foot": 0.0, "shank": 0.3, "knee": 0.48, "thigh": 0.68, "pelvis": 1.0
 _SAMPLED_FRAMES = 240
 
 
-def typical(values: Array, quantile: float = 0.5) -> float:
-    """A quantile of the values that are there; NaN if there are none."""
-    seen = np.sort(values[np.isfinite(values)])
-    return float(seen[round(quantile * (len(seen) - 1))]) if len(seen) else float("nan")
-
-
-def middle(arrays: Sequence[Array] | Array) -> Array:
-    """The median along the first axis of what is there. `np.nanmedian` is slower, and warns on gaps."""
-    stack = np.asarray(arrays)
-    if np.isfinite(stack).all():
-        return signals.median_of_whole(stack)
-    ordered = np.sort(stack, axis=0)
-    count = np.isfinite(ordered).sum(axis=0, keepdims=True)
-    low, high = (np.take_along_axis(ordered, i, axis=0)[0] for i in ((count - 1) // 2, count // 2))
-    return np.asarray((low + high) / 2)
-
-
 def extent(point: Array) -> Array:
     """How far a point ranges along each axis, without its wildest frames."""
-    return np.array([typical(axis, 0.97) - typical(axis, 0.03) for axis in point.T])
+    return np.array([signals.quantile(axis, 0.97) - signals.quantile(axis, 0.03) for axis in point.T])
 
 
 class Body:
@@ -66,7 +49,7 @@ class Body:
     def centre(self, segment: str, side: Side | None = None) -> Array:
         """A segment's place in each frame; NaN where it has no marker."""
         if (segment, side) not in self._centres:
-            self._centres[segment, side] = middle(self.members(segment, side) or [self._unseen])
+            self._centres[segment, side] = signals.medians(self.members(segment, side) or [self._unseen])
         return self._centres[segment, side]
 
     def between(self, starts: Iterable[str], ends: Iterable[str]) -> Array:
@@ -84,7 +67,7 @@ class Body:
         """The usual vector from the lowest segment to the highest."""
         if len(self.levels) < 2:
             return None
-        vector = middle(self.centre(self.levels[-1]) - self.centre(self.levels[0]))
+        vector = signals.medians(self.centre(self.levels[-1]) - self.centre(self.levels[0]))
         return vector if np.isfinite(vector).all() and vector.any() else None
 
     @cached_property
@@ -94,7 +77,7 @@ class Body:
             return float("nan")
         low, high = self.levels[0], "pelvis" if "pelvis" in self.levels[1:] else self.levels[-1]
         reach = np.concatenate([self.centre(high) - self.centre(low, side) for side in SIDES])
-        return typical(signals.length(reach), 0.8) / (_LEVELS[high] - _LEVELS[low])
+        return signals.quantile(signals.length(reach), 0.8) / (_LEVELS[high] - _LEVELS[low])
 
     def forward(self) -> Array:
         """Where the feet and the pelvis point in each frame; not of unit length."""
@@ -102,10 +85,10 @@ class Body:
         backs = ("heel", "ankle", "ankle_lateral", "ankle_medial")
         cues = [self.between([f"{s}_{p}" for p in backs], [f"{s}_{p}" for p in fronts]) for s in SIDES]
         cues.append(self.between(["sacrum", "left_psis", "right_psis"], ["left_asis", "right_asis"]))
-        return middle(cues)
+        return signals.medians(cues)
 
     def leftward(self) -> Array:
         """From the right side's markers to the left's in each frame."""
         parts = [part for parts in SEGMENTS.values() for part in parts]
         pairs = [self.between([f"right_{part}"], [f"left_{part}"]) for part in parts]
-        return middle([pair for pair in pairs if pair is not self._unseen] or [self._unseen])
+        return signals.medians([pair for pair in pairs if pair is not self._unseen] or [self._unseen])

@@ -14,7 +14,7 @@ from gaitplug.keypoints.bodies import Bodies
 from gaitplug.keypoints.trajectories import Trajectories
 from gaitplug.landmarks import SIDES
 from gaitplug.markers import frozen
-from gaitplug.markers.body import Body, typical
+from gaitplug.markers.body import Body
 from gaitplug.markers.frame import METRES_PER_UNIT, fitting_unit
 from gaitplug.markers.keypoints import Keypoints
 from gaitplug.notes import Note
@@ -41,7 +41,7 @@ def plane_of(markers: Mapping[str, Array]) -> Array | None:
         moved = cloud[np.isfinite(cloud).all(axis=2)]
         return next((_without(axis) for axis in (2, 1, 0) if np.ptp(moved[:, axis]) == 0), None)
     directions = np.linalg.eigh(moved.T @ moved)[1].T  # from the least movement to the most
-    depth, lesser = (typical(np.abs(moved @ direction), 0.95) for direction in directions[:2])
+    depth, lesser = (signals.quantile(np.abs(moved @ direction), 0.95) for direction in directions[:2])
     if not depth < MAX_DEPTH_SHARE * lesser:
         return None
     normal = np.abs(directions[0])

@@ -6,8 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from gaitplug.errors import InputError
-from gaitplug.markers.body import Body, middle, typical
+from gaitplug.markers.body import Body
 from gaitplug.notes import Note
+from gaitplug.signals import (
+    median,
+    medians,
+    quantile,
+)
 from gaitplug.trial import Array, Trial
 
 METRES_PER_UNIT = {"mm": 0.001, "m": 1.0, "cm": 0.01, "dm": 0.1, "in": 0.0254, "ft": 0.3048}
@@ -109,17 +114,17 @@ def _mirrored_axis(body: Body, rotation: Array) -> int | None:
         vectors @ rotation.T / body.leg_length for vectors in (body.forward(), body.leftward())
     )
     handedness = forward[:, 0] * leftward[:, 1] - forward[:, 1] * leftward[:, 0]
-    if not typical(handedness, 0.8) < -0.003:  # a normal body gives about +0.04
+    if not quantile(handedness, 0.8) < -0.003:  # a normal body gives about +0.04
         return None
-    return int(middle(np.abs(forward[:, :2])).argmin())
+    return int(medians(np.abs(forward[:, :2])).argmin())
 
 
 def _assumed_frame(body: Body, stated_unit: str) -> tuple[LabFrame, list[Note]]:
     """With no known labels: a person's markers spread farthest vertically, and the floor is near zero."""
     cloud = np.array(list(body.points.values()))
-    spans = np.nan_to_num(middle(np.fmax.reduce(cloud) - np.fmin.reduce(cloud)))
+    spans = np.nan_to_num(medians(np.fmax.reduce(cloud) - np.fmin.reduce(cloud)))
     axis = int(spans.argmax()) if spans.any() else 2
-    up_axis = ("-" if typical(cloud[..., axis]) < 0 else "+") + "XYZ"[axis]
+    up_axis = ("-" if median(cloud[..., axis]) < 0 else "+") + "XYZ"[axis]
     unit = _known_unit(stated_unit) or ("mm" if spans[axis] > 10 else "m")
     text = (
         f"Too few labels are known to find the legs, so {unit} and {up_axis} up are assumed. "

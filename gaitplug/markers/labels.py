@@ -10,7 +10,7 @@ import numpy as np
 
 from gaitplug.landmarks import LANDMARKS, SIDES, Side
 from gaitplug.markers import synonyms
-from gaitplug.markers.body import typical
+from gaitplug.signals import median
 from gaitplug.trial import Array
 
 __all__ = ["clusters", "spelling"]
@@ -142,5 +142,5 @@ def _hips_are_wide(points: Mapping[str, Array]) -> bool:
     knee = by_spelling.get(("left", "knee"), by_spelling.get(("left", "kne")))
     if left is None or right is None or knee is None or any(s in _KEYPOINT_STEMS for _, s in by_spelling):
         return False
-    width, thigh = (typical(np.linalg.norm(left - other, axis=1)) for other in (right, knee))
+    width, thigh = (median(np.linalg.norm(left - other, axis=1)) for other in (right, knee))
     return width > _WIDEST_HIP_CENTRES * thigh

@@ -3,8 +3,9 @@
 import numpy as np
 
 from gaitplug.landmarks import SIDES
-from gaitplug.markers.body import Body, extent, middle
+from gaitplug.markers.body import Body, extent
 from gaitplug.markers.frame import LabFrame
+from gaitplug.signals import medians
 from gaitplug.trial import Array
 
 # Horizontal and vertical limits. Markerless feet jitter by 4 cm; the shortest shuffle moves one by 10.
@@ -17,7 +18,7 @@ _TREADMILL_M = 0.8
 
 def is_static(body: Body, duration_s: float) -> bool:
     def is_still(points: list[Array], limits_m: tuple[float, float]) -> bool:
-        x, y, z = middle([extent(point) for point in points])
+        x, y, z = medians([extent(point) for point in points])
         return bool(([np.hypot(x, y), z] <= np.minimum(limits_m, _NOISE_M + _STILL_MPS * duration_s)).all())
 
     feet = [members for side in SIDES if (members := body.members("foot", side))]
@@ -27,7 +28,7 @@ def is_static(body: Body, duration_s: float) -> bool:
 
 def travel(body: Body, frame: LabFrame, duration_s: float) -> str:
     """Such as `+X`, `along X and back` or `in place`, in the file's own axes."""
-    path = body.centre("pelvis") if "pelvis" in body.levels else middle(list(body.points.values()))
+    path = body.centre("pelvis") if "pelvis" in body.levels else medians(list(body.points.values()))
     path = path[np.isfinite(path).all(axis=1)] * [1, 1, 0]
     if len(path) < 2:
         return "in place"

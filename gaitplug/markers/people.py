@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from gaitplug.errors import InputError
-from gaitplug.markers.body import extent, middle
+from gaitplug.markers.body import extent
 from gaitplug.markers.labels import is_known, spelling
 from gaitplug.markers.synonyms import PAIRED
+from gaitplug.signals import medians
 from gaitplug.trial import Array
 
 Labelled = Sequence[tuple[str, Array]]
@@ -77,5 +78,5 @@ def _stepping(labelled: Labelled) -> float:
         ]
         for side in ("left", "right")
     ]
-    moving = middle(feet[0]) - middle(feet[1]) if all(feet) else middle([point for _, point in labelled])
+    moving = medians(feet[0]) - medians(feet[1]) if all(feet) else medians([point for _, point in labelled])
     return float(np.nan_to_num(np.linalg.norm(extent(moving))))

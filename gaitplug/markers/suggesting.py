@@ -13,7 +13,6 @@ from gaitplug import body, signals
 from gaitplug.context import Context
 from gaitplug.landmarks import LANDMARKS, SIDES, Side
 from gaitplug.markers import labels
-from gaitplug.markers.body import middle, typical
 from gaitplug.options import ANONYMISE
 from gaitplug.tables.writing import lines_of
 from gaitplug.trial import Array, Trial
@@ -106,7 +105,7 @@ def _lacking(trial: Trial) -> set[str]:
 
 def _stances(cloud: Array, trial: Trial) -> dict[Side, Array]:
     """Every marker's usual place, as in `PLACES` but in metres, while each foot stands beside the other."""
-    lows_m = np.array([typical(marker[:, 2], 0.3) for marker in cloud])
+    lows_m = np.array([signals.quantile(marker[:, 2], 0.3) for marker in cloud])
     on_feet = np.flatnonzero(lows_m < np.nanmin(lows_m) + FOOT_M)
     if len(on_feet) < 2 or len(trial.times_s) < 3:
         return {}
@@ -127,9 +126,9 @@ def _stances(cloud: Array, trial: Trial) -> dict[Side, Array]:
     apart_m = np.abs(signals.dot(centres[0] - centres[1], ahead))
     poses = {}
     for k, side in enumerate(SIDES):
-        if (frames := (apart_m <= typical(apart_m, 0.2)) & (speeds[k] < speeds[1 - k])).any():
+        if (frames := (apart_m <= signals.quantile(apart_m, 0.2)) & (speeds[k] < speeds[1 - k])).any():
             around = np.einsum("fij,mfj->fmi", axes[frames], (cloud - centres[k])[:, frames])
-            pose = middle(around) * [1, 1 - 2 * k, 1]
+            pose = signals.medians(around) * [1, 1 - 2 * k, 1]
             poses[side] = pose - [0, 0, np.nanmin(pose[on_feet[groups[k]], 2])]
     return poses
 

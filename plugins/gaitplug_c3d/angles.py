@@ -7,8 +7,12 @@ sagittal angles are read, and only where the shape of walking shows their compon
 import numpy as np
 
 from gaitplug.landmarks import SIDES, Side
-from gaitplug.markers import MarkerMap, label_key, typical
+from gaitplug.markers import MarkerMap, label_key
 from gaitplug.notes import Note
+from gaitplug.signals import (
+    median,
+    quantile,
+)
 from gaitplug.trial import Array, Signal
 from gaitplug_c3d.outputs import Family, Outputs
 
@@ -29,7 +33,7 @@ def read_angles(outputs: Outputs, marker_map: MarkerMap) -> Angles:
     if marker_map.angles:
         return _mapped(outputs, marker_map)
     family = _in_degrees(outputs.plug_in_gait("angles"))
-    knees = [typical(values[:, 0], 0.1) for (_, joint), values in family.items() if joint == "knee"]
+    knees = [quantile(values[:, 0], 0.1) for (_, joint), values in family.items() if joint == "knee"]
     # No knee bends this far backwards: another model has borrowed the names, with flexion negative.
     if family and not any(knee < -35 for knee in knees):
         return _plug_in_gait(family)
@@ -44,7 +48,7 @@ def read_angles(outputs: Outputs, marker_map: MarkerMap) -> Angles:
 
 def _in_degrees(family: Family) -> Family:
     """Told from their size, as `ANGLE_UNITS` is often absent or left at its default."""
-    largest = max((typical(np.abs(values), 0.999) for values in family.values()), default=0.0)
+    largest = max((quantile(np.abs(values), 0.999) for values in family.values()), default=0.0)
     return {key: _wrapped(np.degrees(v) if largest < 3.2 else v) for key, v in family.items()}
 
 
@@ -74,13 +78,13 @@ def _against_travel(family: Family) -> tuple[Family, list[Note]]:
             continue
         heading_deg = np.abs(family.get((side, "pelvis"), values)[:, 2])
         backwards = np.where(np.isnan(heading_deg), np.abs(values[:, 2]), heading_deg) > 90
-        if joint == "footprogress" and typical(np.abs(values[backwards, 2])) < 90:
+        if joint == "footprogress" and median(np.abs(values[backwards, 2])) < 90:
             backwards[:] = False
         result[side, joint] = np.where(
             backwards[:, None], _wrapped(values * [-1, -1, 1] + [0, 0, 180]), values
         )
         turned |= bool(backwards.mean() > 0.1)
-        if typical(np.minimum(heading_deg, 180 - heading_deg)) > 60:
+        if median(np.minimum(heading_deg, 180 - heading_deg)) > 60:
             sideways = True
             del result[side, joint]
     if sideways:
@@ -122,18 +126,18 @@ def _sagittal(family: Family, side: Side) -> dict[str, Array]:
     """The knee bends one way, and far. The hip flexes while it is bent; the ankle pushes off as it bends."""
     if (side, "knee") not in family:
         return {}
-    ranges = [typical(axis, 0.98) - typical(axis, 0.02) for axis in family[side, "knee"].T]
+    ranges = [quantile(axis, 0.98) - quantile(axis, 0.02) for axis in family[side, "knee"].T]
     component = int(np.argmax(ranges))
     knee = family[side, "knee"][:, component]
-    knee = knee * np.sign(typical(knee, 0.98) + typical(knee, 0.02))
-    if not (ranges[component] > max(30, 1.3 * sorted(ranges)[1]) and -20 < typical(knee, 0.02) < 40):
+    knee = knee * np.sign(quantile(knee, 0.98) + quantile(knee, 0.02))
+    if not (ranges[component] > max(30, 1.3 * sorted(ranges)[1]) and -20 < quantile(knee, 0.02) < 40):
         return {}
     found = {"knee_flexion": knee}
     for joint, cue, zero_deg in (("hip", knee[1:], 45), ("ankle", -np.diff(knee), 25)):
         if (side, joint) in family:
             angle = family[side, joint][:, component]
             agreement = _correlation(np.diff(angle), cue)
-            if abs(agreement) > _CLEAR_CORRELATION and abs(typical(angle)) < zero_deg:
+            if abs(agreement) > _CLEAR_CORRELATION and abs(median(angle)) < zero_deg:
                 found[str(COMPONENTS[joint][0])] = angle * np.sign(agreement)
     return found
 

@@ -6,8 +6,10 @@ plantarflexor moments. It also writes them for steps that miss the plates: use c
 
 import numpy as np
 
-from gaitplug.markers import typical
 from gaitplug.notes import Note
+from gaitplug.signals import (
+    quantile,
+)
 from gaitplug.trial import Array, Signal
 from gaitplug_c3d.angles import PLUG_IN_GAIT
 from gaitplug_c3d.outputs import Outputs
@@ -44,4 +46,4 @@ def read_kinetics(outputs: Outputs, is_plug_in_gait: bool) -> tuple[dict[str, Si
 
 
 def _peak(signals: dict[str, Array]) -> float:
-    return max((typical(np.abs(values), 0.97) for values in signals.values()), default=0.0)
+    return max((quantile(np.abs(values), 0.97) for values in signals.values()), default=0.0)

@@ -12,7 +12,9 @@ import numpy as np
 
 from gaitplug.markers import IGNORE, LabFrame, label_key
 from gaitplug.notes import Note
-from gaitplug.signals import median_of_whole
+from gaitplug.signals import (
+    medians,
+)
 from gaitplug.trial import Analog, Array, Plate
 from gaitplug_c3d.contents import Contents, Parameters
 
@@ -163,7 +165,7 @@ def _zeroed(signals: Array, columns: int) -> tuple[Array, float]:
     unloaded = signals[load_n < lowest_n + _UNLOADED_BAND_N]
     if lowest_n > _UNLOADED_BAND_N or len(unloaded) < 0.15 * len(signals):
         return signals, 0.0
-    baseline = median_of_whole(unloaded[:: len(unloaded) // 500 + 1])
+    baseline = medians(unloaded[:: len(unloaded) // 500 + 1])
     baseline[columns:] = 0
     return signals - baseline, float(baseline[2])
 

@@ -8,7 +8,6 @@ import numpy as np
 from gaitplug import body, signals
 from gaitplug.body import cached
 from gaitplug.landmarks import SIDES, Side, opposite
-from gaitplug.markers import typical
 from gaitplug.trial import EVENT_KINDS, Array, Event, Plate, Trial
 from gaitplug_events import timing
 
@@ -76,8 +75,9 @@ def _contacts(plate: Plate) -> Iterator[tuple[float, float, tuple[float, float]]
 
 def _vertical_force_n(plate: Plate) -> Array:
     force_n = np.nan_to_num(plate.force_n[:, 2])
-    idle = force_n <= typical(force_n, 0.05) + LOADED_N
-    if typical(force_n[idle], 0.75) - typical(force_n[idle], 0.25) > NOISY_N:  # a treadmill shakes
+    idle = force_n <= signals.quantile(force_n, 0.05) + LOADED_N
+    spread_n = signals.quantile(force_n[idle], 0.75) - signals.quantile(force_n[idle], 0.25)
+    if spread_n > NOISY_N:  # a treadmill shakes
         force_n = signals.lowpass(force_n, float(1 / np.median(np.diff(plate.times_s))), NOISY_CUTOFF_HZ)
     offset_n = signals.median(force_n[idle])
     return force_n - offset_n if abs(offset_n) < LOADED_N else force_n

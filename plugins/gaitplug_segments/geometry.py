@@ -25,8 +25,7 @@ def local(segment: Array, vectors: Array) -> Array:
 
 def typical(vectors: Array) -> Array:
     """The median vector; NaN if none was seen."""
-    known = vectors[signals.seen(vectors)] if len(vectors) else vectors
-    return signals.median_of_whole(known) if len(known) else np.full(vectors.shape[1:], np.nan)
+    return signals.medians(vectors[signals.seen(vectors)] if len(vectors) else vectors)
 
 
 def distance_m(a: Array, b: Array) -> float:

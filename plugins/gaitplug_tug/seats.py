@@ -2,8 +2,12 @@
 
 import numpy as np
 
-from gaitplug.keypoints import HIP, KNEE, Bodies, Choice, Rows, interpolated, running
+from gaitplug.keypoints import HIP, KNEE, Bodies, Choice, Rows
 from gaitplug.notes import Note
+from gaitplug.signals import (
+    interpolated,
+    moving_quantile,
+)
 from gaitplug.trial import Array, Mask
 
 SEATED, UPRIGHT = 0.15, 0.19  # the hips over the knees, in statures; 0.245 with straight legs
@@ -63,7 +67,7 @@ def brought_back(bodies: Bodies, riser: Rows, others: list[Rows]) -> tuple[Rows,
 
 def _postures(bodies: Bodies, track: Rows) -> tuple[Mask, Mask]:
     height = (bodies.axis[track, KNEE] - bodies.axis[track, HIP]).imag / bodies.stature_px[track]
-    usual = running(height, bodies.time_s[track], 2 * MIN_SEATED_S)
+    usual = moving_quantile(height, bodies.time_s[track], 2 * MIN_SEATED_S)
     return np.isfinite(height) & (usual < SEATED), np.isfinite(height) & (usual > UPRIGHT)
 
 
