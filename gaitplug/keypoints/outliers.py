@@ -12,7 +12,6 @@ from gaitplug.signals import interpolated, mean_of_seen, moving_quantile
 from gaitplug.trial import Array, Mask
 
 MERGED = 0.28  # reaches, by which the ankles are closer than their motion says
-NOTCH_S = 0.135  # to either side
 ASTRAY = 0.07
 SPIKE = 0.035
 SPIKE_LAGS_S = (0.03, 0.063)
@@ -27,21 +26,12 @@ SIDE_ON_REACH = 0.18
 def drop_merged_legs(walker: Trajectories, legs: AnkleSeparation) -> Mask:
     """Where both legs were put on one, or between the two, drop the one that is off its own path."""
     shortfall = np.abs(legs.separation) - np.abs(legs.seen)
-    shortfall = np.fmax(shortfall, _notch(walker.apart("ankle").real / legs.reach, walker.times_s))
     merged: Mask = legs.stacked | ((shortfall > MERGED) & (shortfall * legs.reach > ASTRAY))
     astray = {part: _off_path(walker, part, merged) for part in ("knee", "ankle")}
     hidden = merged[:, None] & ((astray["ankle"] >= astray["ankle"][:, ::-1]) | (astray["ankle"] > ASTRAY))
     walker.drop(hidden, "ankle", *FOOT)
     walker.drop(hidden | (merged[:, None] & (astray["knee"] > ASTRAY)), "knee")
     return merged
-
-
-def _notch(across: Array, times_s: Array) -> Array:
-    """The depth of a dip in the ankles' separation that is too brief to be a real movement."""
-    lags_s = np.arange(1, 5)[:, None] * NOTCH_S / 4
-    around = interpolated(across, times_s, (times_s + np.array([lags_s, -lags_s])).ravel()).reshape(2, 4, -1)
-    rim = np.maximum(around.max(axis=1).min(axis=0), (-around).max(axis=1).min(axis=0))
-    return np.asarray(rim - np.abs(across))
 
 
 def _off_path(walker: Trajectories, part: str, suspect: Mask) -> Array:
