@@ -46,7 +46,7 @@ class Step:
 
     side: Side
     time_s: float
-    duration_s: float
+    duration_s: float | None
     length_m: float | None
     width_m: float | None
 
@@ -110,6 +110,11 @@ class Analysis:
     def is_other_task(self) -> bool:
         """Whether the strides are the few within a task, such as the Timed Up and Go, and fit no norms."""
         return any(t.providers.get("protocol", "walk") not in ("walk", GIVEN_CYCLES) for t in self.trials)
+
+    def withheld(self, *names: str) -> str | None:
+        """Why a trial withholds any of these curves or parameters, as an index's `lacks` may say it."""
+        note = next(filter(None, (one.trial.withheld(*names) for one in self.trials)), None)
+        return note.text.rstrip(".") if note else None
 
     def values(self, parameter: str, side: Side | None = None) -> Array:
         """A spatiotemporal parameter or an outcome, for each cycle that has it."""

@@ -1,12 +1,37 @@
-"""What was inferred, repaired or left out of a trial. Logic reads a note's code, never its text."""
+"""What was inferred, repaired or withheld in a trial. Logic reads a note's code, never its text.
+
+A check that doubts a number either repairs the data, or adds a `withheld` note that names what it touches.
+The pipeline then takes those numbers out, so that they reach no table, index, comparison or group mean.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-__all__ = ["Note", "NoteKind", "NoteType"]
+from gaitplug.landmarks import Side
 
-NoteKind = Literal["inferred", "repaired", "left_out", "corrected", "warning"]
+__all__ = ["INDICES", "LENGTHS", "TIMES", "Note", "NoteKind", "NoteType", "leg", "zero_of"]
+
+NoteKind = Literal["inferred", "repaired", "left_out", "withheld", "corrected", "warning"]  # what was done
+
+LENGTHS = (
+    "speed_mps",
+    "stride_length_m",
+    "step_length_m",
+    "step_width_m",
+)  # all that rests on the floor's scale
+TIMES = ("speed_mps", "cadence_spm", "stride_time_s", "step_time_s")  # all that rests on the clock
+INDICES = "indices"  # every index, and so every verdict
+
+
+def leg(side: Side) -> tuple[str, ...]:
+    """What a note touches if every angle and moment of this leg is in doubt."""
+    return tuple(f"{side}_{joint}" for joint in ("hip", "knee", "ankle", "foot"))
+
+
+def zero_of(angle: str) -> str:
+    """What a note touches if an angle's range and timing are known, but not where its zero lies."""
+    return f"zero_of_{angle}"
 
 
 @dataclass(frozen=True)
@@ -15,18 +40,22 @@ class Note:
 
     kind: NoteKind
     text: str  # for the clinician who reads the report
-    code: str = ""
+    code: str = ""  # that of its `NoteType`
     values: Mapping[str, Any] = field(default_factory=dict, hash=False)  # JSON data
-    touches: tuple[str, ...] = ()  # the points, angles and parameters that it concerns
+    touches: tuple[str, ...] = ()  # points, curves and parameters; `left_knee` covers `left_knee_flexion`
+
+    def withholds(self, name: str) -> bool:
+        """Whether the curve or parameter of this name must not be given."""
+        return self.kind == "withheld" and f"{name}_".startswith(tuple(f"{one}_" for one in self.touches))
 
 
 @dataclass(frozen=True)
 class NoteType:
     """One thing that can be found in a trial. Call it with what it touches and its values to get a `Note`."""
 
-    code: str
-    kind: NoteKind
-    wording: str  # with a `{field}` for each value
+    code: str  # a stable name, which result.json keeps
+    kind: NoteKind  # of its notes
+    wording: str  # with a `{field}` for each value; if it withholds, it says what, why and the remedy
 
     def __call__(self, *touches: str, **values: Any) -> Note:
         return Note(self.kind, self.wording.format(**values), self.code, values, touches)

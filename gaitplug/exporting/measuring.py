@@ -20,16 +20,15 @@ def measured(trial: Trial, context: Context) -> tuple[Trial, list[str]]:
         except InputError as error:
             remarks.append(f"No events were added: {error.cause}.")
         else:
-            return _with_angles(trial, analysis).replace(events=analysis.trial.events), _warnings(
-                analysis.trial
-            )
+            found = analysis.trial
+            return _with_angles(trial, analysis).replace(events=found.events), found.warnings
     try:
         analysis = pipeline.run(trial, context, until="angles")
     except InputError as error:
         if context[ANGLES]:
             raise
         return trial, [*remarks, f"No angles were added: {error.cause}."]
-    return _with_angles(trial, analysis), remarks + _warnings(analysis.trial)
+    return _with_angles(trial, analysis), remarks + analysis.trial.warnings
 
 
 def _with_angles(trial: Trial, analysis: TrialAnalysis) -> Trial:
@@ -47,7 +46,3 @@ def _with_angles(trial: Trial, analysis: TrialAnalysis) -> Trial:
         return dataclasses.replace(angle, values=values[:, 0])
 
     return trial.replace(angles={name: on_own_clock(angle) for name, angle in modelled.angles.items()})
-
-
-def _warnings(trial: Trial) -> list[str]:
-    return [note.text for note in trial.history if note.kind == "warning"]

@@ -104,6 +104,11 @@ def curve_of(side: Side, outcome: str, curves: Container[str]) -> str:
     return name
 
 
+def needs_zero(outcome: str) -> bool:
+    """Whether it changes with the angle's zero, as a peak does and a range does not."""
+    return outcome.endswith("_deg") and not outcome.endswith("_range_deg")
+
+
 def gathered_pct(times_pct: Array) -> Array:
     """Times moved by whole cycles to lie together, so that 98 and 2 average to 0 and not to 50."""
     if not len(times_pct) or (0 <= times_pct.min() <= times_pct.max() < min(times_pct.min() + 50, 99)):

@@ -31,7 +31,6 @@ PARAMETERS = {
     "single_support_pct": Parameter("Single support", "% of cycle", 1),
     "double_support_pct": Parameter("Double support", "% of cycle", 1),
 }
-LENGTHS = ("speed_mps", "stride_length_m", "step_length_m", "step_width_m")
 MIN_STRIDE_FOR_DIRECTION_M = 0.3  # a shorter stride points wherever the foot happened to be put
 
 

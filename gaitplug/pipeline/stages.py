@@ -11,7 +11,7 @@ from gaitplug.context import Context
 from gaitplug.errors import InputError
 from gaitplug.markers import suggesting
 from gaitplug.options import ANGLES, CYCLES, END, EVENTS, LOWPASS, PROTOCOL, START
-from gaitplug.pipeline import corrections, curves, cycles, given_cycles
+from gaitplug.pipeline import corrections, curves, cycles, given_cycles, withholding
 from gaitplug.pipeline.choosing import choose, noting_unused
 from gaitplug.pipeline.preprocessing import crop, preprocess
 from gaitplug.pipeline.quality import joint_ranges, labels, markers, orientation, outlier_cycles, pace
@@ -38,7 +38,7 @@ def run(
                 done = step(done, context)
         if name == until:
             break
-    return done
+    return withholding.withhold(done)
 
 
 def _preprocessing(done: TrialAnalysis, context: Context) -> TrialAnalysis:
@@ -51,7 +51,8 @@ def _preprocessing(done: TrialAnalysis, context: Context) -> TrialAnalysis:
 def _angles(done: TrialAnalysis, context: Context) -> TrialAnalysis:
     model, done = choose("angles", context.host.angle_models, context[ANGLES], done, context)
     trial = model.measure(done.trial, context) if model else done.trial.replace(angles={})
-    return dataclasses.replace(done, trial=labels.noting_unknown_labels(trial, context))
+    trial = labels.noting_unknown_labels(trial, context)
+    return dataclasses.replace(done, trial=withholding.without_withheld_angles(trial))
 
 
 def _events(done: TrialAnalysis, context: Context) -> TrialAnalysis:

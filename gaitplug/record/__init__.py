@@ -13,17 +13,19 @@ import numpy as np
 from gaitplug.analysis import Analysis, Curve, Cycle, TrialAnalysis
 from gaitplug.context import Context
 from gaitplug.inputs.log import Log
-from gaitplug.landmarks import SIDES, Side
+from gaitplug.landmarks import SIDES, SIGNED_ANGLES, Side
+from gaitplug.notes import LENGTHS, zero_of
 from gaitplug.options import RECORD
 from gaitplug.pipeline.curves import POINTS
-from gaitplug.pipeline.outcomes import OUTCOMES, curve_of, gathered_pct
-from gaitplug.pipeline.spatiotemporal import LENGTHS, PARAMETERS
+from gaitplug.pipeline.outcomes import OUTCOMES, curve_of, gathered_pct, needs_zero
+from gaitplug.pipeline.spatiotemporal import PARAMETERS
 from gaitplug.trial import Array, Json, Span, Subject
 
 __all__ = ["plain"]
 
 SCHEMA = 1
 MIN_CYCLES_FOR_VARIABILITY = 3
+_ANGLES = [f"{side}_{angle}" for side in SIDES for angle in SIGNED_ANGLES]
 _FLOATS, _AS_THEY_ARE = (float, np.floating), (str, int, type(None))
 
 
@@ -129,8 +131,11 @@ def _trial(analysis: TrialAnalysis) -> Json:
         "providers": analysis.providers,
         "conventions": {name: c.convention for cycle in analysis.cycles for name, c in cycle.curves.items()},
         "details": trial.details,
-        "warnings": [note.text for note in trial.history if note.kind == "warning"],
-        "history": [{"kind": n.kind, "text": n.text} for n in trial.history if n.kind != "warning"],
+        "warnings": trial.warnings,
+        "withheld": [vars(note) for note in trial.history if note.kind == "withheld"],
+        "history": [
+            {"kind": n.kind, "text": n.text} for n in trial.history if n.kind not in ("warning", "withheld")
+        ],
         "not_measured": analysis.not_measured,
         "events": [vars(event) for event in trial.events],
         "phases": [vars(phase) for phase in trial.phases],
@@ -195,7 +200,7 @@ def _pooled_cycles(analysis: Analysis, outcome: str, side: Side) -> Sequence[Cyc
     """The cycles behind the outcome's mean curve: one convention, and the near limb if it was filmed."""
     if name := curve_of(side, outcome, analysis.curves):
         return analysis.curves[name].members
-    if outcome.endswith("_m"):
+    if not needs_zero(outcome):  # a length, or the range of an angle whose zero is withheld
         return [cycle for trial in analysis.trials for cycle in trial.cycles if cycle.side == side]
     return ()
 
@@ -213,12 +218,20 @@ def _not_measured(analysis: Analysis, summary: Json) -> dict[str, str]:
     def reason(stage: str, otherwise: str) -> str:
         return next((t.not_measured[stage] for t in analysis.trials if stage in t.not_measured), otherwise)
 
-    missing = {}
+    missing = {
+        name: why
+        for name in _ANGLES
+        if name not in analysis.curves and (why := analysis.withheld(name, zero_of(name)))
+    }
     if not any(curve.unit == "deg" for curve in analysis.curves.values()):
-        missing["angles"] = reason("angles", "no angle was seen through a whole cycle")
+        missing["angles"] = analysis.withheld(*_ANGLES) or reason(
+            "angles", "no angle was seen through a whole cycle"
+        )
     for name in (name for name in PARAMETERS if summary[name]["mean"] is None):
         missing[name] = "needs foot strikes and foot offs of both feet within one cycle"
-        if not analysis.is_walking:
+        if why := analysis.withheld(name):
+            missing[name] = why
+        elif not analysis.is_walking:
             missing[name] = "the cycles were given, with no foot events"
         elif name in ("cadence_spm", "stride_time_s") and any(t.cycles for t in analysis.trials):
             missing[name] = "the file holds a cycle that was stretched to 100 %"

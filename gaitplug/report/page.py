@@ -97,12 +97,14 @@ def _warnings(data: Json) -> list[str]:
     if any(note["kind"] == "corrected" for trial in data["trials"] for note in trial["history"]):
         shown.append("A person has made corrections; the last section lists them.")
     counts = Counter(warning for trial in data["trials"] for warning in trial["warnings"])
-    for warning, count in counts.most_common(MAX_WARNINGS_IN_SUMMARY):
+    withheld = {note["text"] for trial in data["trials"] for note in trial.get("withheld", ())}
+    room = MAX_WARNINGS_IN_SUMMARY + len(withheld)
+    for warning, count in sorted(counts.most_common(), key=lambda pair: pair[0] not in withheld)[:room]:
         names = [trial["name"] for trial in data["trials"] if warning in trial["warnings"]]
         where = "" if count == len(data["trials"]) else f"{names[0] if count == 1 else f'{count} trials'}: "
         shown.append(where + warning)
-    if len(counts) > MAX_WARNINGS_IN_SUMMARY:
-        shown.append(f"The last section has {len(counts) - MAX_WARNINGS_IN_SUMMARY} more warnings.")
+    if len(counts) > room:
+        shown.append(f"The last section has {len(counts) - room} more warnings.")
     return shown
 
 

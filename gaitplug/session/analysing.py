@@ -11,6 +11,7 @@ from gaitplug.errors import InputError, OptionError
 from gaitplug.inputs import reading
 from gaitplug.inputs.log import Log, guarded
 from gaitplug.inputs.reading import Input, Loaded
+from gaitplug.notes import INDICES
 from gaitplug.options import ANONYMISE
 from gaitplug.pipeline.refusals import no_walking
 from gaitplug.record import plain, record
@@ -117,7 +118,7 @@ def _indices(analysis: Analysis, context: Context, is_one_person: bool, log: Log
         try:
             if not is_one_person:
                 skipped[index.name] = "needs one person's trials, and these are several people's"
-            elif reason := index.lacks(analysis, context):
+            elif reason := analysis.withheld(INDICES) or index.lacks(analysis, context):
                 skipped[index.name] = reason
             else:
                 indices[index.name] = plain(index.compute(analysis, context))

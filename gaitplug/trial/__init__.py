@@ -164,6 +164,11 @@ class Trial:
         """The usual frame rate; NaN for a single frame. Video has gaps, so compute with `times_s`."""
         return 1 / signals.median(np.diff(self.times_s))
 
+    @property
+    def warnings(self) -> list[str]:
+        """What the reader must be told: first what was withheld, then the warnings."""
+        return [note.text for kind in ("withheld", "warning") for note in self.history if note.kind == kind]
+
     def event_times_s(self, side: Side, kind: EventKind) -> Array:
         return np.array([event.time_s for event in self.events if event.side == side and event.kind == kind])
 
@@ -198,6 +203,11 @@ class Trial:
     def with_notes(self, *notes: Note) -> Self:
         """This trial with these notes added to its history."""
         return self.replace(history=(*self.history, *notes)) if notes else self
+
+    def withheld(self, *names: str) -> Note | None:
+        """The note that withholds any of these curves or parameters."""
+        withholding = (note for note in self.history if note.kind == "withheld")
+        return next((note for note in withholding if any(map(note.withholds, names))), None)
 
     def notes_of(self, note_type: NoteType) -> list[Note]:
         """The notes of this type in its history."""

@@ -42,7 +42,7 @@ def view(opened: Opened, take: Take) -> Json:
         "person": trial.details.person,
         "changes": [note.text for note in trial.history if note.kind == "corrected"],
         "corrected": bool(take.corrections),
-        "warnings": [note.text for note in trial.history if note.kind == "warning"],
+        "warnings": trial.warnings,
         "panels": _panels(result, pool, angles),
         "table": _table(pool) if pool else [],
         "measures": _measures(result, pool, take) if result and pool else [],
