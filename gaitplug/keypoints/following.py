@@ -22,7 +22,7 @@ from gaitplug.trial import Array, Details, Json, Mask, Trial
 MIN_CONFIDENCE = 0.1
 EDGE_SHARE = 0.006  # of the width: OpenPose pins a joint that has left the picture to its edge
 PINNED_PX = 4
-RIVAL_SHARE = 0.6  # of the likeliest walker's score
+RIVAL_SHARE = 0.6  # of the likeliest walker's score; a therapist who walks alongside can reach it
 MIN_WALKING_S = 1.0
 
 

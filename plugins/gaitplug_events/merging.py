@@ -13,7 +13,7 @@ from gaitplug.landmarks import SIDES, opposite
 from gaitplug.trial import EVENT_KINDS, Array, Event, Mask, Trial
 
 SAME_EVENT_S = 0.15
-DISAGREE_S = 0.06
+DISAGREE_S = 0.06  # a label further than this from the measured event is kept, with a warning
 MIN_SOUND_SHARE = 0.5
 MAX_LISTED = 4
 

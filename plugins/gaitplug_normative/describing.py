@@ -10,7 +10,7 @@ from gaitplug_normative.walks import WALKING, Walk
 
 MATURE_GAIT_YEARS = 7  # Sutherland et al. 1980
 SLOW_SHARE = 0.75  # of the reference's usual speed
-SLOW_CADENCE_SHARE = 0.8
+SLOW_CADENCE_SHARE = 0.8  # a side view is not matched for speed, and slow walking makes its ranges smaller
 _FACTS = (("age_years", "aged {}", 0), ("speed_mps", "at {} m/s", 2), ("cadence_spm", "{} steps/min", 0))
 
 

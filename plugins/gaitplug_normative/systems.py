@@ -20,7 +20,7 @@ FAMILIES = {
 }
 # These put the pelvis's zero about where a person stands; markers put it where ASIS and PSIS are level.
 UPRIGHT_PELVIS = ("opensim", "from-standing")
-UPRIGHT_PELVIS_ZEROS_DEG = {"pelvis_tilt": -10.0, "hip_flexion": -8.0}
+UPRIGHT_PELVIS_ZEROS_DEG = {"pelvis_tilt": -10.0, "hip_flexion": -8.0}  # OpenSim's neutral pelvis is level
 MARKERLESS_SOURCES = ("opencap", "pose2sim", "trc", "mot")  # a lone TRC or MOT may be, too
 
 FAR_LIMB_FACTOR = 1.3

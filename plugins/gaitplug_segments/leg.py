@@ -16,7 +16,7 @@ Points = dict[str, Array]  # `asis` is this side's and `other_asis` the other's;
 MIRROR: dict[Side, Array] = {"left": np.array([1.0, 1.0, 1.0]), "right": np.array([1.0, -1.0, 1.0])}
 MARKER_RADIUS_M = 0.007
 MIN_SEEN = 0.25  # of the frames in which a typical landmark is seen
-MAX_MISMATCH_M = 0.025
+MAX_MISMATCH_M = 0.025  # between two markers of one bone; beyond it, they do not sit as they did
 _RIGID_PAIRS = (
     ("asis", "other_asis"),
     ("asis", "sacrum"),

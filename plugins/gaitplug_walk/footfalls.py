@@ -18,7 +18,7 @@ TREADMILL = Option("treadmill", bool, "The walk is on a treadmill; by default th
 OVERGROUND = Option("overground", bool, "The floor and the camera stand still; by default that is inferred.")
 USUAL_STANCE_SHARE = 0.6
 MIN_BELT_MPS = 0.08
-MAX_CREEP_SHARE = 0.07  # of the walking speed
+MAX_CREEP_SHARE = 0.07  # of the walking speed; ground that moves faster is a belt or a panning camera
 # Thigh, shank and trunk over body height (Drillis and Contini, in Winter's Biomechanics, figure 4.1).
 LEG_AND_TRUNK_SHARE, LEG_SHARE = 0.779, 0.491
 EYE_SHARE = 0.915  # 0.936 from the floor, less the heel keypoint's own height

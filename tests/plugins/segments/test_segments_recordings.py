@@ -6,7 +6,7 @@ from benchmarks import segments
 from gaitplug.context import Context
 from gaitplug_segments import Segments
 
-# Known misses of the bound without a static, explained in docs/methods.md.
+# Known misses of the bound without a static, explained in docs/validation.md.
 MISSES = {
     ("sub_labels", "ankle_dorsiflexion"),
     ("treadmill_events", "knee_flexion"),
