@@ -23,7 +23,7 @@ from gaitplug.landmarks import Side
 from gaitplug.tables.reading import Row, read_table
 from gaitplug.trial import Array, Trial
 from gaitplug.video.frame import Frame
-from gaitplug_heel import evaluation, footprints, sightings
+from gaitplug_heel import detections, evaluation, footprints
 from gaitplug_heel.model import SHIPPED, HeelModel, models_in
 from gaitplug_heel.rendering import crops
 
@@ -69,10 +69,10 @@ def label_errors_cm(row: Row, model: HeelModel) -> dict[str, Array]:
     }
     in_analysis_px = np.full((2, 2), np.nan)
     if row.text("video") in FIXED_CAMERAS["side"]:
-        own = [stance for stance in footprints.stances(trial) if stance.strike.side == side]
+        own = [stance for stance in footprints.find_stances(trial) if stance.strike.side == side]
         stance = min(own, key=lambda s: abs(s.strike.time_s - time_s))
         in_analysis_px[:] = footprints.of_part(trial, "heel", [stance]) + correction_px
-        if seen := sightings.find(trial, video, [(stance, model)])[0]:
+        if seen := detections.find(trial, video, [(stance, model)])[0]:
             in_analysis_px[1] = seen.pixel
     found["Over a stance: corrected landmark"] = in_analysis_px[0]
     found["Over a stance: network if it is sure, else that"] = in_analysis_px[1]
@@ -102,18 +102,18 @@ def stance_spreads_cm(
     trial = analysed(video)
     usable, legs_px = view.from_side(trial) == (seen_from == "side"), body.leg_length(trial)
     frames = heel_labels.video_of(trial)
-    for stance in footprints.stances(trial):
+    for stance in footprints.find_stances(trial):
         strike, flat = stance.strike, stance.down["ankle"]
         flat_s = trial.times_s[flat]
         doubted = any(span.start_s <= strike.time_s <= span.end_s for span in trial.doubts)
         if len(flat_s) >= 4 and usable[flat].all() and not doubted:
             spans = [
                 [sightings_px(trial, strike.side, frame, model) for frame in frames.frames_at(times_s)]
-                for times_s in (sightings.resting_times_s(trial, stance), flat_s[:: -(-len(flat_s) // 8)])
+                for times_s in (detections.resting_times_s(trial, stance), flat_s[:: -(-len(flat_s) // 8)])
             ]
             if all(np.isfinite(one[LANDMARK]).all() for span in spans for one in span):
                 scale = LEG_CM / legs_px[flat].mean()
-                taken = bool(model and sightings.find(trial, frames, [(stance, model)])[0])
+                taken = bool(model and detections.find(trial, frames, [(stance, model)])[0])
                 yield (
                     taken,
                     {

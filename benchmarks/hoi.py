@@ -22,7 +22,7 @@ from gaitplug_hoi import calibration, features, person, strides
 from gaitplug_hoi.cohort import cleaning
 from gaitplug_hoi.cohort.fitting import calibrate
 from gaitplug_hoi.cohort.people import BEFORE, Person
-from gaitplug_hoi.cohort.reading import Leg, Reading, Walk
+from gaitplug_hoi.cohort.reading import Leg, TrialCurves, Walk
 
 Inputs = Sequence[Path | Trial]
 SCHREIBER = DATA / "c3d/schreiber2019"
@@ -188,7 +188,7 @@ def outliers() -> str:
             Person(f"{ill}{number}", ill, "right"),
             BEFORE,
             Path(),
-            Reading(dict(zip(SIDES, legs, strict=True))),
+            TrialCurves(dict(zip(SIDES, legs, strict=True))),
         )
         for ill, people_deg in groups.items()
         for number, legs_deg in enumerate(strides.without_hyperextension(people_deg))

@@ -28,7 +28,7 @@ from gaitplug.inputs import loading
 from gaitplug.landmarks import SIDES
 from gaitplug.testing import synthetic_tug, synthetic_walk
 from gaitplug.trial import Analog, Plate, Subject, Trial
-from gaitplug_review.takes import Rerun, Take
+from gaitplug_review.trial_review import Rerun, TrialReview
 
 SMALL = DATA / "c3d" / "btk-other" / "Gait.c3d"
 PEER_WALKS = ("btk-other/Gait.c3d", "gaitalytics/test_small.c3d", "pig-btk/PiG_Motion-FlatFoot-Full.c3d")
@@ -161,13 +161,13 @@ def python(folder: Path) -> str:
 
 def _calls(path: Path, folder: Path, runs: int) -> dict[str, float]:
     context = Context.create()
-    result, take = gaitplug.analyze(path), Take(loading.find(path, context)[0], context)
+    result, review = gaitplug.analyze(path), TrialReview(loading.find(path, context)[0], context)
     first = result.data["trials"][0]["cycles"][0]
     label = {"side": first["side"], "time_s": (first["start_s"] + first["end_s"]) / 2, "verdict": "atypical"}
 
     def correct() -> None:
-        take.use({"cycles": [label]}, context)
-        Rerun(context, [take]).run([take.trial]).save(folder / "corrected", report=False)
+        review.use({"cycles": [label]}, context)
+        Rerun(context, [review]).run([review.trial]).save(folder / "corrected", report=False)
 
     calls: dict[str, Callable[[], object]] = {
         "`load`": lambda: gaitplug.load(path),

@@ -6,28 +6,28 @@ for outcome in cohort.each_trial(job, found.entries, context, cohort.Workers(job
 """
 
 from gaitplug.cohort.finding import LAYOUT, Cohort, load
-from gaitplug.cohort.jobs import Outcome, each_own, each_trial, each_visit
+from gaitplug.cohort.jobs import Outcome, each_trial, each_visit, each_visit_with
 from gaitplug.cohort.people import SeveralPeople
-from gaitplug.cohort.store import Store, companions, digest, fingerprint
-from gaitplug.cohort.workers import TIMEOUT_S, CostAWorker, Workers
+from gaitplug.cohort.store import Store, digest, fingerprint, sidecars
+from gaitplug.cohort.workers import TIMEOUT_S, WorkerFailure, Workers
 from gaitplug.inputs.manifest import Entry, Visit
 
 __all__ = [
     "LAYOUT",
     "TIMEOUT_S",
     "Cohort",
-    "CostAWorker",
     "Entry",
     "Outcome",
     "SeveralPeople",
     "Store",
     "Visit",
+    "WorkerFailure",
     "Workers",
-    "companions",
     "digest",
-    "each_own",
     "each_trial",
     "each_visit",
+    "each_visit_with",
     "fingerprint",
     "load",
+    "sidecars",
 ]

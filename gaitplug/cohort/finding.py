@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from gaitplug.cohort import people
-from gaitplug.cohort.people import Seen
-from gaitplug.cohort.store import Store, companions, fingerprint
+from gaitplug.cohort.people import Identity
+from gaitplug.cohort.store import Store, fingerprint, sidecars
 from gaitplug.cohort.workers import Lost, Workers, starting
 from gaitplug.context import Context
 from gaitplug.errors import InputError, OptionError
@@ -41,11 +41,11 @@ def load(
     workers: Workers | None = None,
     layout: str = LAYOUT,
     store: Store | None = None,
-    doubted: Container[Path] | None = None,
+    suspects: Container[Path] | None = None,
 ) -> Cohort:
     """The entries of a manifest, or of a tree whose folders are, from the top, what `layout` names.
 
-    A tree's recordings are read, to see whose they are. With `doubted`, those in subjects' folders are not,
+    A tree's recordings are read, to see whose they are. With `suspects`, those in subjects' folders are not,
     unless they are in it: they are `presumed`, and a job on them may fail with `SeveralPeople`.
     """
     if not path.is_dir():
@@ -56,7 +56,7 @@ def load(
         file
         for folders, group in groups.items()
         for file in group
-        if doubted is None or len(folders) < tree.depth or file in doubted
+        if suspects is None or len(folders) < tree.depth or file in suspects
     ]
     seen = _survey_all(paths, context, workers or Workers(), store) if paths else {}
     tree.identify(groups, seen)
@@ -126,14 +126,16 @@ class _Tree:
             elif not (child / ".gaitplug").exists():  # earlier results
                 self.cohort.failures.append(_no_recording(child))
 
-    def identify(self, groups: Mapping[Folders, Sequence[Path]], read: Mapping[Path, Sequence[Seen]]) -> None:
+    def identify(
+        self, groups: Mapping[Folders, Sequence[Path]], read: Mapping[Path, Sequence[Identity]]
+    ) -> None:
         owners = {folders: self._owner(folders) for folders in groups if len(folders) >= self.depth}
         repeated = Counter(owner[-1] for owner in set(owners.values()))
         names = {f: "/".join(owner if repeated[owner[-1]] > 1 else owner[-1:]) for f, owner in owners.items()}
         taken, unfiled = set(names.values()), []
         for folders, paths in groups.items():
             if paths[0] not in read:
-                self._add(names[folders], folders, [Seen(path) for path in paths], presumed=True)
+                self._add(names[folders], folders, [Identity(path) for path in paths], presumed=True)
                 continue
             seen = [one for path in paths for one in read[path]]
             if folders in names and not (reason := people.difference(seen)):
@@ -159,7 +161,7 @@ class _Tree:
         above = zip(self.levels, folders[: self.depth], strict=False)
         return tuple(folder for level, folder in above if level not in ("visit", CONDITION.name))
 
-    def _add(self, subject: str, folders: Folders, seen: Sequence[Seen], presumed: bool = False) -> None:
+    def _add(self, subject: str, folders: Folders, seen: Sequence[Identity], presumed: bool = False) -> None:
         named = {
             level: files.printable(folder)
             for level, folder in zip(self.levels, folders, strict=False)
@@ -192,33 +194,33 @@ def _no_recording(folder: Path) -> InputError:
 
 def _survey_all(
     paths: Sequence[Path], context: Context, workers: Workers, store: Store | None
-) -> dict[Path, list[Seen]]:
+) -> dict[Path, list[Identity]]:
     seen = {}
     with context.progress("Reading", len(paths)) as advance:
-        results = workers.map(partial(_survey, store), companions(paths).items(), context.without(HEIGHT))
+        results = workers.map(partial(_survey, store), sidecars(paths).items(), context.without(HEIGHT))
         for path, found in zip(paths, results, strict=True):
-            seen[path] = [Seen(path, fault=str(found))] if isinstance(found, WorkerLostError) else found
+            seen[path] = [Identity(path, fault=str(found))] if isinstance(found, WorkerLostError) else found
             advance(1)
     return seen
 
 
 def _survey(
     store: Store | None, item: tuple[Path, Sequence[Path]], context: Context, lost: Lost
-) -> list[Seen]:
+) -> list[Identity]:
     path, beside = item
     if str(path) in lost:
-        return [Seen(path, fault=lost[str(path)])]
+        return [Identity(path, fault=lost[str(path)])]
     starting(path, lost)
     key = fingerprint(path, beside, context) if store else ""
     if (facts := store.get(str(path), key) if store else None) is None:
         facts = _facts(path, context)
         if store and all(len(row) > 1 for row in facts):
             store.put(str(path), key, facts)
-    return [Seen(path, *row) for row in facts]
+    return [Identity(path, *row) for row in facts]
 
 
 def _facts(path: Path, context: Context) -> list[list[Any]]:
-    """The fields of `Seen` for each trial. What cannot be read says nothing here, and fails in its turn."""
+    """The fields of `Identity` for each trial. An unreadable one states nothing, and fails later."""
     try:
         found = loading.find(path, context)
     except (InputError, OptionError):

@@ -52,10 +52,10 @@ def each_visit(
     workers: Workers | None = None,
 ) -> Iterator[tuple[Visit, R | InputError]]:
     """`job(session, visit)` for each visit, in order. It may call `session.measure(visit.entries)`."""
-    return each_own(lambda visit: job, entries, context, workers)
+    return each_visit_with(lambda visit: job, entries, context, workers)
 
 
-def each_own(
+def each_visit_with(
     job_for: Callable[[Visit], Callable[[Session, Visit], R]],
     entries: Sequence[Entry],
     context: Context,
@@ -80,7 +80,7 @@ def _starting(lost: Lost, file: Path | None) -> None:
 def _walks_of(loaded: Sequence[Loaded], context: Context, log: Log) -> dict[Loaded, Trial]:
     """A folder may turn out to be several people's, and not everyone walked under every condition."""
     seen = [
-        people.Seen(o.entry.file, o.trial.name, *people.stated(o.trial))
+        people.Identity(o.entry.file, o.trial.name, *people.stated(o.trial))
         for o in loaded
         if o.entry and o.entry.presumed
     ]

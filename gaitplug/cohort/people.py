@@ -23,7 +23,7 @@ class SeveralPeople(InputError):
 
 
 @dataclass(frozen=True)
-class Seen:
+class Identity:
     """A recording, and what it says of the person."""
 
     path: Path
@@ -36,32 +36,32 @@ class Seen:
 
 
 def stated(trial: Trial) -> list[Any]:
-    """The fields of `Seen` that come from reading."""
+    """The fields of `Identity` that come from reading."""
     return [trial.subject.id, trial.subject.height_m, trial.subject.mass_kg, trial.is_static]
 
 
-def difference(seen: Sequence[Seen]) -> str | None:
+def difference(seen: Sequence[Identity]) -> str | None:
     """Why these are not all one person's; None if nothing says so."""
     codes = {int(code[1]) for one in seen if (code := _CODE.search(one.trial or one.path.stem))}
     numbered = "have different subject numbers in their names" if len(codes) > 1 else None
     return several_people([Subject(one.id, one.height_m, one.mass_kg) for one in seen]) or numbered
 
 
-def unfiled(seen: Sequence[Seen], folder: Path) -> list[tuple[str, list[Seen]]]:
+def unfiled(seen: Sequence[Identity], folder: Path) -> list[tuple[str, list[Identity]]]:
     """Recordings in nobody's own folder, by person, each with a name that goes on from `folder`.
 
     Two are one person's only if their names agree up to the first number, as in `S07_walk` and `S07_static`,
     and both state the same height, mass and id. A static that states less joins the one person it could be.
     """
-    alike: dict[str, list[Seen]] = {}
+    alike: dict[str, list[Identity]] = {}
     for one in seen:
         alike.setdefault(_start(one, folder), []).append(one)
     people = [own for group in alike.values() for own in _people(group)]
     return [((_start if len(own) > 1 else _whole)(own[0], folder), own) for own in people]
 
 
-def _people(alike: Sequence[Seen]) -> list[list[Seen]]:
-    groups: dict[object, list[Seen]] = {}
+def _people(alike: Sequence[Identity]) -> list[list[Identity]]:
+    groups: dict[object, list[Identity]] = {}
     for one in alike:
         groups.setdefault(
             (one.id, one.height_m, one.mass_kg) if one.height_m and one.mass_kg else one, []
@@ -75,12 +75,12 @@ def _people(alike: Sequence[Seen]) -> list[list[Seen]]:
     ]
 
 
-def _start(one: Seen, folder: Path) -> str:
+def _start(one: Identity, folder: Path) -> str:
     start = None if one.trial else re.match(r"\D*\d+", one.path.stem)
     return _below(folder, one.path.parent / (start[0] if start else one.path.stem))
 
 
-def _whole(one: Seen, folder: Path) -> str:
+def _whole(one: Identity, folder: Path) -> str:
     return _below(folder, one.path / one.trial if one.trial else one.path.parent / one.path.stem)
 
 

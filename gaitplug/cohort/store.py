@@ -1,4 +1,4 @@
-"""What lets a run resume: small JSON records, each valid while its inputs' fingerprint is unchanged."""
+"""A cache that lets a run resume. Each JSON record is valid while its inputs are unchanged."""
 
 import bisect
 import functools
@@ -17,7 +17,7 @@ from gaitplug.record import SCHEMA
 from gaitplug.system import files
 
 VERSION = 1
-MAX_HASHED_COMPANION_BYTES = 50_000_000  # a larger one is a video that was filmed beside the recording
+MAX_HASHED_SIDECAR_BYTES = 50_000_000  # a larger one is a video that was filmed beside the recording
 _LIBRARIES = ("av", "ezc3d", "numpy", "openvino", "scipy")
 
 
@@ -51,14 +51,14 @@ def digest(facts: Any) -> str:
 
 
 def fingerprint(path: Path, beside: Iterable[Path], context: Context) -> str:
-    """Of all that a recording's analysis depends on: its bytes, its companions, options and versions."""
-    near = {file.name: _content(file, MAX_HASHED_COMPANION_BYTES) for file in beside}
+    """Of all that a recording's analysis depends on: its bytes, its sidecars, options and versions."""
+    near = {file.name: _content(file, MAX_HASHED_SIDECAR_BYTES) for file in beside}
     options = {name: [value, _named_content(value)] for name, value in context.values.items()}
     origins = sorted({f"{p} {origin}" for r in context.host.registries for p, origin in r.origins.items()})
     return digest([path, _content(path), near, options, origins, SCHEMA, _library_versions()])
 
 
-def companions(paths: Iterable[Path]) -> Mapping[Path, tuple[Path, ...]]:
+def sidecars(paths: Iterable[Path]) -> Mapping[Path, tuple[Path, ...]]:
     """The files named after each recording, as its corrections (`walk.c3d.gaitplug.json`) and angles are."""
     listing = functools.cache(_names)
     found = {}

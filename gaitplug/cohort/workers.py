@@ -26,10 +26,10 @@ AHEAD_PER_WORKER = 16  # finished results wait for their turn, so this bounds me
 CONNECT_S = 10
 FIRST_WORKER_S = 600  # a queueing system may take a while to start one
 
-_present: list[str | None] = [None]  # in a worker: the file being worked on
+_current_file: list[str | None] = [None]  # in a worker: the file being worked on
 
 
-class CostAWorker(InputError):
+class WorkerFailure(InputError):
     """A file was left out for hanging or crashing its worker, which may not happen again."""
 
 
@@ -66,17 +66,17 @@ def starting(file: object, lost: Lost) -> None:
     """Blame this file if the worker is lost from here on, or refuse it if that has happened."""
     if cause := lost.get(str(file)):
         raise lost_error(str(file), cause)
-    _present[:] = [str(file)]
+    _current_file[:] = [str(file)]
     isolation.working_on(str(file))
 
 
 def finished_with_files() -> None:
-    _present[:] = [None]
+    _current_file[:] = [None]
     isolation.working_on(None)
 
 
 def lost_error(file: str, cause: object) -> InputError:
-    return CostAWorker(
+    return WorkerFailure(
         file, f"its analysis {cause}", "Export it again, or try it alone with `gaitplug analyze`."
     )
 
@@ -103,7 +103,7 @@ def _in_worker(job: Job[T, R], item: T, options: dict[str, Any], lost: Lost) -> 
 @contextmanager
 def _heartbeat(description: str, total: int | None) -> Iterator[Callable[[int], None]]:
     """A long video is no hang as long as it advances."""
-    yield lambda steps: isolation.working_on(_present[0])
+    yield lambda steps: isolation.working_on(_current_file[0])
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""One visit or condition, read from a result's data into the shape in which it is lined up."""
+"""Reads one visit or condition from a result's data, as a column of the comparison."""
 
 import hashlib
 import json
@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from gaitplug.analysis import GIVEN_CYCLES, Measure
-from gaitplug.comparison import measured_with, visit_errors
+from gaitplug.comparison import measurement_setup, visit_errors
 from gaitplug.host import Host
 from gaitplug.landmarks import SIDES
 from gaitplug.pipeline.curves import POINTS
@@ -19,13 +19,16 @@ from gaitplug.trial import Array, Json
 from gaitplug.trial.details import SourceKind
 
 CURVES, SPATIOTEMPORAL, OUTCOMES, INDICES = "curves", "spatiotemporal", "outcomes", "indices"
-YARDSTICKS = ("reference", "calibration")  # the keys in an index's data that name what it is measured against
+REFERENCE_KEYS = (
+    "reference",
+    "calibration",
+)  # the keys in an index's data that name what it is measured against
 MAX_MAGNITUDE = 1e12
 
 
 @dataclass(frozen=True)
 class Item:
-    """What a row or a curve is."""
+    """Identifies a row of the comparison: a measure or a curve, with its side and unit."""
 
     group: str
     name: str
@@ -57,7 +60,7 @@ class Column:
     condition: str | None
     samples: Mapping[Item, Sample]
     kinds: frozenset[SourceKind]
-    facts: Mapping[str, str]  # see `measured_with.facts`
+    facts: Mapping[str, str]  # see `measurement_setup.facts`
     recordings: frozenset[tuple[str, float]]  # each trial's hash and start
     trials: int
     cycles: Mapping[str, int]  # by side
@@ -73,7 +76,7 @@ class Column:
         trials = [trial for trial in data["trials"] if trial["condition"] == pool["condition"]]
         if not trials:
             raise ValueError("it has no trials")
-        facts = measured_with.facts(data, pool, trials)
+        facts = measurement_setup.facts(data, pool, trials)
         cycles: dict[str, int] = {
             side: int(pool[SPATIOTEMPORAL]["stride_time_s"][side]["cycles"]) for side in SIDES
         }
@@ -81,18 +84,18 @@ class Column:
         samples = dict(_measured(pool, is_walking))
         unread = []
         for index, found in pool[INDICES].items():
-            yardsticks = {f"{key} of {index}": _named(found[key]) for key in YARDSTICKS if found.get(key)}
-            facts |= yardsticks
+            references = {f"{key} of {index}": _named(found[key]) for key in REFERENCE_KEYS if found.get(key)}
+            facts |= references
             try:
                 measures = host.indices.by_name[index].measures(found)
-                samples |= _of_index(index, measures, cycles, _conventions(pool) | yardsticks)
+                samples |= _of_index(index, measures, cycles, _conventions(pool) | references)
             except Exception:  # noqa: BLE001 - a missing or faulty index must not cost the comparison
                 unread.append(index)
         return cls(
             label or condition_name(pool["condition"]),
             None if pool["condition"] is None else str(pool["condition"]),
             samples,
-            frozenset(kind for trial in trials for kind in measured_with.kinds(trial, host)),
+            frozenset(kind for trial in trials for kind in measurement_setup.kinds(trial, host)),
             facts,
             frozenset((f"{t['sha256']} {t['name']}", float(t["start_s"])) for t in trials if t["sha256"]),
             len(trials),
@@ -172,12 +175,12 @@ def _conventions(pool: Json) -> dict[str, str]:
     }
 
 
-def _named(yardstick: object) -> str:
+def _named(reference: object) -> str:
     """A name; for a description, its name and a mark of its contents."""
-    if not isinstance(yardstick, dict):
-        return str(yardstick)
-    digest = hashlib.sha256(json.dumps(yardstick, sort_keys=True).encode()).hexdigest()
-    return f"{yardstick.get('name', '')} #{digest[:6]}".strip()
+    if not isinstance(reference, dict):
+        return str(reference)
+    digest = hashlib.sha256(json.dumps(reference, sort_keys=True).encode()).hexdigest()
+    return f"{reference.get('name', '')} #{digest[:6]}".strip()
 
 
 def _one(value: float | None) -> Array:

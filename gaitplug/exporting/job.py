@@ -12,8 +12,8 @@ from typing import Any
 from gaitplug import privacy
 from gaitplug.context import Context
 from gaitplug.errors import InputError, OptionError
+from gaitplug.exporting.destinations import ELSEWHERE, Inputs, file_names, move_folder
 from gaitplug.exporting.measuring import measured
-from gaitplug.exporting.placing import ELSEWHERE, Inputs, file_names, move_folder
 from gaitplug.inputs import loading, reading
 from gaitplug.inputs.loading import AnyPath
 from gaitplug.inputs.log import Log, guarded

@@ -19,7 +19,7 @@ from gaitplug.keypoints import Poses
 from gaitplug.landmarks import SIDES
 from gaitplug.notes import Note
 
-__all__ = ["HALPE_26", "is_frame", "list_trials", "read_clip", "without_strays"]
+__all__ = ["HALPE_26", "is_frame", "list_trials", "read_clip", "without_isolated_frames"]
 
 MAX_FRAMES = 1_000_000  # from a trial's first to its last: over an hour at 240 fps
 MAX_STRAY_FRAMES = 9  # too few for a stride at any rate that can be analysed
@@ -114,13 +114,13 @@ def list_trials(folder: Path) -> dict[str, dict[int, str]]:
     return trials
 
 
-def without_strays(frames: Mapping[int, str]) -> tuple[Mapping[int, str], list[Note]]:
+def without_isolated_frames(frames: Mapping[int, str]) -> tuple[Mapping[int, str], list[Note]]:
     """Without the odd file whose number is far from all the others'."""
     lasting = [run for run in _runs(frames) if len(run) > MAX_STRAY_FRAMES]
     kept = {number: frames[number] for run in lasting for number in run}
-    if not kept or not (strays := sorted(frames.keys() - kept.keys())):
+    if not kept or not (isolated := sorted(frames.keys() - kept.keys())):
         return frames, []
-    text = f"Files with a stray number were left out: {len(strays)}, starting with frame {strays[0]}."
+    text = f"Files with a stray number were left out: {len(isolated)}, starting with frame {isolated[0]}."
     return kept, [Note("left_out", text)]
 
 

@@ -2,18 +2,18 @@
 
 from gaitplug.markers.anatomy import EXCHANGED
 from gaitplug.markers.assemble import lab_trial
-from gaitplug.markers.body import Body
 from gaitplug.markers.frame import LabFrame
 from gaitplug.markers.keypoints import Keypoints
+from gaitplug.markers.marker_cloud import MarkerCloud
 from gaitplug.markers.marker_map import IGNORE, MARKER_MAP, MarkerMap, label_key, marker_map_of
 
 __all__ = [
     "EXCHANGED",
     "IGNORE",
     "MARKER_MAP",
-    "Body",
     "Keypoints",
     "LabFrame",
+    "MarkerCloud",
     "MarkerMap",
     "lab_trial",
     "label_key",

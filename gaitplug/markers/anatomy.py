@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from gaitplug.landmarks import SIDES, Side, opposite, side_of
-from gaitplug.markers.body import SEGMENTS, Body
+from gaitplug.markers.marker_cloud import SEGMENTS, MarkerCloud
 from gaitplug.notes import Note, NoteType
 from gaitplug.signals import (
     dot,
@@ -33,7 +33,7 @@ MIN_REVERSAL_SHARE = 0.02  # of the way from pelvis to foot
 MIN_FOOT_RATIO = 1.05  # of heel to forefoot over ankle to forefoot; 1.14 to 1.7 in the public recordings
 
 
-def misplaced(body: Body, labels: dict[str, str]) -> list[str]:
+def misplaced(body: MarkerCloud, labels: dict[str, str]) -> list[str]:
     """The landmarks that lie at an impossible distance from the feet."""
     if not {"foot", "pelvis"} <= set(body.levels):
         return []
@@ -47,7 +47,7 @@ def misplaced(body: Body, labels: dict[str, str]) -> list[str]:
     return found
 
 
-def with_feet_in_order(body: Body, labels: dict[str, str]) -> tuple[dict[str, str], list[Note]]:
+def with_feet_in_order(body: MarkerCloud, labels: dict[str, str]) -> tuple[dict[str, str], list[Note]]:
     """Exchanges a pair of foot labels where each marker stays with the other foot."""
 
     def on_other_foot(part: str, side: Side) -> bool:
@@ -61,17 +61,19 @@ def with_feet_in_order(body: Body, labels: dict[str, str]) -> tuple[dict[str, st
     return _exchanged(labels, [(f"left_{part}", f"right_{part}") for part in parts])
 
 
-def with_legs_in_order(body: Body, labels: dict[str, str]) -> tuple[dict[str, str], list[Note]]:
+def with_legs_in_order(body: MarkerCloud, labels: dict[str, str]) -> tuple[dict[str, str], list[Note]]:
     """Exchanges two labels within a leg, such as knee and thigh wand, or ankle and heel."""
     pairs = [pair for s in SIDES if (pair := _reversed_on_leg(body, s) or _reversed_on_foot(body, s))]
     if not pairs:
         return labels, []
     points = body.points | {one: body.points[other] for pair in pairs for one, other in (pair, pair[::-1])}
-    wrong = set(misplaced(Body(points, {}), labels))  # an elbow that is spelt like a knee is no thigh either
+    wrong = set(
+        misplaced(MarkerCloud(points, {}), labels)
+    )  # an elbow that is spelt like a knee is no thigh either
     return _exchanged(labels, [pair for pair in pairs if wrong.isdisjoint(pair)])
 
 
-def _reversed_on_leg(body: Body, side: Side) -> tuple[str, str] | None:
+def _reversed_on_leg(body: MarkerCloud, side: Side) -> tuple[str, str] | None:
     """However the knee is bent, its markers follow each other along the line from pelvis to foot."""
     names, on_foot = (
         [name for part in parts if (name := f"{side}_{part}") in body.points]
@@ -97,7 +99,7 @@ def _reversed_on_leg(body: Body, side: Side) -> tuple[str, str] | None:
     return (names[first], names[last]) if found == expected else None
 
 
-def _reversed_on_foot(body: Body, side: Side) -> tuple[str, str] | None:
+def _reversed_on_foot(body: MarkerCloud, side: Side) -> tuple[str, str] | None:
     """The ankle faces the longest side of its triangle with heel and forefoot, in equinus too.
 
     Another marker that does so is the ankle only if it can also be the nearest of the three to the knee,
@@ -121,7 +123,7 @@ def _reversed_on_foot(body: Body, side: Side) -> tuple[str, str] | None:
     return (ankle, apex) if quantile(nearer, 0.9) > 0 else None
 
 
-def with_pairs_in_order(body: Body, labels: dict[str, str]) -> tuple[dict[str, str], list[Note]]:
+def with_pairs_in_order(body: MarkerCloud, labels: dict[str, str]) -> tuple[dict[str, str], list[Note]]:
     """Exchanges two labels that contradict the rest of the body: left with right, or lateral with medial."""
     leftward = body.leftward()
 

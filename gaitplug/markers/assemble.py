@@ -10,9 +10,9 @@ from gaitplug.context import Context
 from gaitplug.errors import InputError
 from gaitplug.landmarks import LANDMARKS
 from gaitplug.markers import anatomy, flat, labels, movement
-from gaitplug.markers.body import Body
 from gaitplug.markers.frame import LabFrame, infer_frame
 from gaitplug.markers.keypoints import Keypoints
+from gaitplug.markers.marker_cloud import MarkerCloud
 from gaitplug.markers.marker_map import IGNORE, MarkerMap, marker_map_of
 from gaitplug.markers.people import Labelled, choose_person, person_name, split_people
 from gaitplug.notes import Note
@@ -74,9 +74,9 @@ def lab_trial(
     chosen, label_notes = _landmarks(markers, given)
     named = _named(markers, chosen)
     clusters = labels.clusters(label for label in named if label not in LANDMARKS)
-    frame, frame_notes = infer_frame(Body(named, clusters), unit, file)
+    frame, frame_notes = infer_frame(MarkerCloud(named, clusters), unit, file)
     points_m = {key: frame.positions_m(point) for key, point in named.items()}
-    body, duration_s = Body(points_m, clusters), float(times_s[-1] - times_s[0])
+    body, duration_s = MarkerCloud(points_m, clusters), float(times_s[-1] - times_s[0])
     static = movement.is_static(body, duration_s)
     if len(people) == 1 and person and not static:  # a patient stands alone for the static
         raise InputError(file, f"has no person {person}", "It holds one person: leave out --person.")
@@ -149,17 +149,17 @@ def _mapped(
 def _landmarks(markers: dict[str, Array], given: dict[str, str]) -> tuple[dict[str, str], list[Note]]:
     notes: list[Note] = []
     chosen = labels.assign(markers, given)
-    body = Body(_named(markers, chosen), {})
+    body = MarkerCloud(_named(markers, chosen), {})
     for in_order in (anatomy.with_feet_in_order, anatomy.with_legs_in_order):
         chosen, exchanged = in_order(body, chosen)
         if exchanged:
-            body, notes = Body(_named(markers, chosen), {}), notes + exchanged
+            body, notes = MarkerCloud(_named(markers, chosen), {}), notes + exchanged
     rejected: dict[str, str] = {}
     while wrong := anatomy.misplaced(body, chosen):
         rejected |= {chosen[landmark]: landmark for landmark in wrong}
         candidates = {label: point for label, point in markers.items() if label not in rejected}
         chosen = labels.assign(candidates, {k: label for k, label in chosen.items() if k not in wrong})
-        body = Body(_named(markers, chosen), {})
+        body = MarkerCloud(_named(markers, chosen), {})
     if rejected:
         listed = ", ".join(f"{label} ({landmark.replace('_', ' ')})" for label, landmark in rejected.items())
         notes.append(Note("left_out", f"These markers are not where their labels suggest: {listed}."))

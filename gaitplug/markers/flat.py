@@ -14,9 +14,9 @@ from gaitplug.keypoints.bodies import Bodies
 from gaitplug.keypoints.trajectories import Trajectories
 from gaitplug.landmarks import SIDES
 from gaitplug.markers import frozen
-from gaitplug.markers.body import Body
 from gaitplug.markers.frame import METRES_PER_UNIT, fitting_unit
 from gaitplug.markers.keypoints import Keypoints
+from gaitplug.markers.marker_cloud import MarkerCloud
 from gaitplug.notes import Note
 from gaitplug.options import HEIGHT
 from gaitplug.trial import Array, Details, Trial
@@ -31,7 +31,7 @@ _STAND_INS = {"trochanter": "hip", "knee_lateral": "knee", "ankle_lateral": "ank
 
 def plane_of(markers: Mapping[str, Array]) -> Array | None:
     """Two directions, as rows, that hold all of the points' movement; None for a recording in 3D."""
-    sampled = (point for point in Body(markers, {}).points.values() if signals.seen(point).any())
+    sampled = (point for point in MarkerCloud(markers, {}).points.values() if signals.seen(point).any())
     if len(cloud := np.array(list(sampled))) < 3:
         return None
     moved = cloud - np.array([point[signals.seen(point).argmax()] for point in cloud])[:, None]

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from gaitplug.errors import InputError
-from gaitplug.markers.body import Body
+from gaitplug.markers.marker_cloud import MarkerCloud
 from gaitplug.notes import Note
 from gaitplug.signals import (
     median,
@@ -52,7 +52,7 @@ class LabFrame:
         return nearest_axis(direction @ self.rotation)
 
 
-def infer_frame(body: Body, stated_unit: str, file: Path) -> tuple[LabFrame, list[Note]]:
+def infer_frame(body: MarkerCloud, stated_unit: str, file: Path) -> tuple[LabFrame, list[Note]]:
     upward, leg_length = body.upward, body.leg_length
     if upward is None or not leg_length > 0:
         return _assumed_frame(body, stated_unit)
@@ -76,7 +76,7 @@ def infer_frame(body: Body, stated_unit: str, file: Path) -> tuple[LabFrame, lis
 
 def check_upright(trial: Trial) -> None:
     """For the lab trial of a script or a plugin, which may not have come through `infer_frame`."""
-    upward = Body(trial.points, trial.details.clusters).upward if trial.points else None
+    upward = MarkerCloud(trial.points, trial.details.clusters).upward if trial.points else None
     if upward is not None and (axis := nearest_axis(upward)) != "+Z":
         cause = f"has a body that is {'upside down' if axis == '-Z' else 'on its side'}, with {axis} up"
         raise InputError(trial.file or trial.name, cause, "Turn the points so that +Z is up.")
@@ -108,7 +108,7 @@ def _unit(leg_length: float, stated_unit: str, file: Path) -> tuple[str, list[No
     raise InputError(file, cause, "Check the calibration and the labels, and export it again.")
 
 
-def _mirrored_axis(body: Body, rotation: Array) -> int | None:
+def _mirrored_axis(body: MarkerCloud, rotation: Array) -> int | None:
     """The horizontal axis across the body, if left is not where up and forward put it."""
     forward, leftward = (
         vectors @ rotation.T / body.leg_length for vectors in (body.forward(), body.leftward())
@@ -119,7 +119,7 @@ def _mirrored_axis(body: Body, rotation: Array) -> int | None:
     return int(medians(np.abs(forward[:, :2])).argmin())
 
 
-def _assumed_frame(body: Body, stated_unit: str) -> tuple[LabFrame, list[Note]]:
+def _assumed_frame(body: MarkerCloud, stated_unit: str) -> tuple[LabFrame, list[Note]]:
     """With no known labels: a person's markers spread farthest vertically, and the floor is near zero."""
     cloud = np.array(list(body.points.values()))
     spans = np.nan_to_num(medians(np.fmax.reduce(cloud) - np.fmin.reduce(cloud)))

@@ -3,8 +3,8 @@
 import numpy as np
 
 from gaitplug.landmarks import SIDES
-from gaitplug.markers.body import Body, extent
 from gaitplug.markers.frame import LabFrame
+from gaitplug.markers.marker_cloud import MarkerCloud, extent
 from gaitplug.signals import medians
 from gaitplug.trial import Array
 
@@ -16,7 +16,7 @@ _NOISE_M = 0.004
 _TREADMILL_M = 0.8
 
 
-def is_static(body: Body, duration_s: float) -> bool:
+def is_static(body: MarkerCloud, duration_s: float) -> bool:
     def is_still(points: list[Array], limits_m: tuple[float, float]) -> bool:
         x, y, z = medians([extent(point) for point in points])
         return bool(([np.hypot(x, y), z] <= np.minimum(limits_m, _NOISE_M + _STILL_MPS * duration_s)).all())
@@ -26,7 +26,7 @@ def is_static(body: Body, duration_s: float) -> bool:
     return all(is_still(foot, _STILL_FOOT_M) for foot in feet) and is_still(core, _STILL_PELVIS_M)
 
 
-def travel(body: Body, frame: LabFrame, duration_s: float) -> str:
+def travel(body: MarkerCloud, frame: LabFrame, duration_s: float) -> str:
     """Such as `+X`, `along X and back` or `in place`, in the file's own axes."""
     path = body.centre("pelvis") if "pelvis" in body.levels else medians(list(body.points.values()))
     path = path[np.isfinite(path).all(axis=1)] * [1, 1, 0]

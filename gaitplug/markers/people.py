@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from gaitplug.errors import InputError
-from gaitplug.markers.body import extent
 from gaitplug.markers.labels import is_known, spelling
+from gaitplug.markers.marker_cloud import extent
 from gaitplug.markers.synonyms import PAIRED
 from gaitplug.signals import medians
 from gaitplug.trial import Array

@@ -84,7 +84,7 @@ class Scene:
         shown = self.whole()
         scale = long_side_px / max(shown.width, shown.height)
         size_px = (max(1, round(shown.width * scale)), max(1, round(shown.height * scale)))
-        image = self.picture(frame, dataclasses.replace(pose, joints={}), shown, size_px, excuse=False)
+        image = self.picture(frame, dataclasses.replace(pose, joints={}), shown, size_px, explain_empty=False)
         pen, labels = ImageDraw.Draw(image), []
         for person in people:
             origin = (shown.left, shown.top) * 2
@@ -107,15 +107,15 @@ class Scene:
         size_px: tuple[int, int],
         *,
         smooth: bool = True,
-        excuse: bool = True,
+        explain_empty: bool = True,
     ) -> Image.Image:
-        """With `excuse`, a picture that would be empty says why."""
+        """With `explain_empty`, a picture that would be empty says why."""
         image = drawing.blank(size_px)
         if frame:
             _paste_frame(image, frame, shown)
         elif pose.bones:
             drawing.head(image, pose, shown)
-        elif excuse:
+        elif explain_empty:
             text = "no landmarks" if self.skeleton.is_empty else "not in view"
             label = drawing.tag(text, max(10, min(size_px) // 16), drawing.UNKNOWN, drawing.GROUND)
             image.paste(label, ((image.width - label.width) // 2, (image.height - label.height) // 2))

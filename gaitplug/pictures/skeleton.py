@@ -48,7 +48,7 @@ class Box:
 
 @dataclass(frozen=True)
 class Pose:
-    """What was seen at one moment."""
+    """The skeleton at one moment."""
 
     bones: list[Bone]  # the far side first
     joints: dict[str, tuple[Point, float]]  # each with its deviation in SDs, or NaN

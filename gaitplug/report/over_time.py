@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gaitplug.comparison.lining_up import GROUPS
+from gaitplug.comparison.differences import GROUPS
 from gaitplug.providers.sections import Section, Table, Text
 from gaitplug.report import overlaid, page, side_by_side
 from gaitplug.report.parameters import number

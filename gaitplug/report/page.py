@@ -11,7 +11,7 @@ from typing import Any
 import jinja2
 
 from gaitplug.comparison.columns import Column, condition_name
-from gaitplug.comparison.lining_up import line_up
+from gaitplug.comparison.differences import line_up
 from gaitplug.landmarks import SIDES
 from gaitplug.providers.sections import Section, Text
 from gaitplug.record import Record

@@ -31,9 +31,9 @@ def sections(result: Record) -> list[Section]:
     """None for a result that was opened from a file, as it holds no trials."""
     if result.analysis is None:
         return []
-    album = Album(result, result.analysis)
+    stills = StillSections(result, result.analysis)
     try:
-        return [section for section in (album.cycle(), album.people()) if section]
+        return [section for section in (stills.cycle(), stills.people()) if section]
     except Exception as error:  # noqa: BLE001 - a picture must not cost the report
         return [Section("Pictures", [Text(f"They could not be drawn ({type(error).__name__}).")])]
 
@@ -58,14 +58,14 @@ def drawn(section: Section, result: Record, condition: str | None) -> Section:
     return dataclasses.replace(section, blocks=[resolved(block) for block in section.blocks])
 
 
-class Album:
+class StillSections:
     def __init__(self, result: Record, analysis: Analysis) -> None:
         self._result, self._analysis = result, analysis
         self._anonymise = bool(result.context[ANONYMISE])
         self._trials = [one.trial for one in (*analysis.trials, *analysis.other_trials)]
         followed = [trial for trial in self._trials if candidates(trial)]
         self._followed = sorted(followed, key=lambda trial: len(trial.details.people) == 1)
-        self._stripped: tuple[Scene, float] | None = None  # with the time of a frame that it has decoded
+        self._strip_scene: tuple[Scene, float] | None = None  # with the time of a frame that it has decoded
 
     def cycle(self) -> Section | None:
         for analysis, cycles in _by_typicality(self._analysis):
@@ -81,10 +81,10 @@ class Album:
             return None
         pictures, notes = [], []
         for trial in self._followed[:MAX_TRIALS]:
-            scene, moments = self._sightings(trial)
+            scene, moments = self._scene_and_moments(trial)
             scene.fetch(list(moments))
             pictures += [self._moment(scene, *moment, len(moments)) for moment in moments.items()]
-            notes += self._why_plain(scene)
+            notes += self._why_no_video(scene)
             if hidden := len(trial.details.people) - sum(map(len, moments.values())):
                 notes.append(
                     f"{self._name(trial)}: `gaitplug info` lists {hidden} more, seen at other times."
@@ -107,20 +107,20 @@ class Album:
         times_s = [cycle.start_s + pct / 100 * (cycle.end_s - cycle.start_s) for pct in STRIP_PCT]
         times_s[0] += 0.5 / trial.rate_hz  # the frame before the cycle has no deviations
         scene.fetch([*times_s, *(self._moments(trial) if len(candidates(trial)) > 1 else ())])
-        self._stripped = scene, times_s[0]
+        self._strip_scene = scene, times_s[0]
         strip = jpeg(scene.strip(times_s, [f"{pct} %" for pct in STRIP_PCT]))
         title = f"{self._name(trial)}: the {cycle.side} cycle from {cycle.start_s:.2f} s"
         text = (
             f"A cycle close to this person's mean. Each joint is coloured by the {index} index. About a "
             "third of a healthy person's joints lie outside 1 SD at any moment, so red alone is no finding."
         )
-        text = " ".join([text, *self._why_plain(scene)])
+        text = " ".join([text, *self._why_no_video(scene)])
         return Section("One cycle in stills", [Text(text, True), Grid([Picture(title, strip, 3)])])
 
-    def _sightings(self, trial: Trial) -> tuple[Scene, dict[float, list[Json]]]:
-        if not self._stripped or self._stripped[0].trial is not trial:
+    def _scene_and_moments(self, trial: Trial) -> tuple[Scene, dict[float, list[Json]]]:
+        if not self._strip_scene or self._strip_scene[0].trial is not trial:
             return self._scene(trial), self._moments(trial)
-        scene, time_s = self._stripped
+        scene, time_s = self._strip_scene
         if len(people := candidates(trial)) == 1 and (box := scene.skeleton.at(time_s).box()):
             return scene, {
                 time_s: [people[0] | {"box_px": box.corners}]
@@ -155,7 +155,7 @@ class Album:
     def _name(self, trial: Trial) -> str:
         return f"Trial {self._trials.index(trial) + 1}" if self._anonymise else trial.name
 
-    def _why_plain(self, scene: Scene) -> list[str]:
+    def _why_no_video(self, scene: Scene) -> list[str]:
         if scene.video or not scene.trial.details.video:
             return []
         if self._anonymise:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gaitplug.comparison.columns import CURVES
-from gaitplug.comparison.lining_up import GROUPS
+from gaitplug.comparison.differences import GROUPS
 from gaitplug.errors import OptionError
 from gaitplug.inputs.loading import AnyPath
 from gaitplug.system import files

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from gaitplug import privacy
 from gaitplug.comparison import cautions
 from gaitplug.comparison.columns import Column, condition_name
-from gaitplug.comparison.lining_up import line_up
+from gaitplug.comparison.differences import line_up
 from gaitplug.errors import InputError, OptionError
 from gaitplug.inputs.loading import AnyPath
 from gaitplug.session.comparison import SCHEMA, Comparison

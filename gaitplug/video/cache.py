@@ -1,4 +1,4 @@
-"""Raw keypoints, kept so that a video is worked through once. They are a patient's data, so private."""
+"""A private cache of raw keypoints, so that a pose network runs only once on each video."""
 
 import hashlib
 import json
@@ -17,8 +17,8 @@ VERSION = 3  # of the stored format, and of the decoding that led to it
 
 
 @dataclass(frozen=True)
-class Sighting:
-    """All that a backend saw in one video."""
+class Detections:
+    """Every pose that a backend detected in one video."""
 
     poses: Poses
     notes: tuple[Note, ...]
@@ -30,7 +30,7 @@ def entry(*key: object) -> Path:
     return cache_folder() / "keypoints" / f"{name}.npz"
 
 
-def load(path: Path) -> Sighting | None:
+def load(path: Path) -> Detections | None:
     """None if the entry is absent or damaged; the archive's checksums show damage."""
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
@@ -38,20 +38,20 @@ def load(path: Path) -> Sighting | None:
             width, height = facts["image_size_px"]
             landmarks = tuple(facts["landmarks"])
             poses = Poses(stored["times_s"], landmarks, stored["frame"], stored["keypoints"], (width, height))
-            return Sighting(poses, tuple(Note(*note) for note in facts["notes"]), facts["clock_scale"])
+            return Detections(poses, tuple(Note(*note) for note in facts["notes"]), facts["clock_scale"])
     except Exception:  # noqa: BLE001 - damage surfaces as many kinds of error, and the cure is the same
         return None
 
 
-def store(path: Path, sighting: Sighting) -> None:
+def store(path: Path, detections: Detections) -> None:
     """Does nothing if the cache cannot be written."""
-    poses = sighting.poses
+    poses = detections.poses
     facts = {
         "version": VERSION,
         "landmarks": poses.landmarks,
         "image_size_px": poses.image_size_px,
-        "notes": [(note.kind, note.text) for note in sighting.notes],
-        "clock_scale": sighting.clock_scale,
+        "notes": [(note.kind, note.text) for note in detections.notes],
+        "clock_scale": detections.clock_scale,
     }
     with suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -32,7 +32,7 @@ COPY_AGAIN = "Copy it again from the camera, or save it as MP4."
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """Times are on the file's clock."""
+    """What a video's packets tell without being decoded. Times are on the file's clock."""
 
     frames: int
     interval_s: float  # the usual time between frames

@@ -1,4 +1,4 @@
-"""Names overlay videos and knows them again, so that none is left stale or taken for a recording."""
+"""Names overlay videos and recognises them, so that none is left stale or taken for a recording."""
 
 import re
 from collections.abc import Collection, Sequence

@@ -1,4 +1,4 @@
-"""Turned and scaled cuts from one plane of a picture. Beyond the plane, its edge is repeated.
+"""Rotated and scaled crops from one plane of a picture. Beyond the plane, its edge is repeated.
 
 Pillow's affine transform takes twice as long, and OpenCV cannot be a dependency (docs/architecture.md).
 """

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from gaitplug.context import Context
     from gaitplug.keypoints import Poses
     from gaitplug.trial import Trial
-    from gaitplug.video.cache import Sighting
+    from gaitplug.video.cache import Detections
     from gaitplug.video.frame import Frame
 
 Bodies = NDArray[np.float32]  # (bodies, landmarks, 3): x and y in upright pixels, confidence from 0 to 1
@@ -75,36 +75,36 @@ class VideoSource(PoseSource):
 
     def poses(self, path: Path, context: Context) -> Poses:
         """Every body that the backend saw, before tracking and cleaning."""
-        return self._sighting(path, _hash(path), context).poses
+        return self._detections(path, _hash(path), context).poses
 
     def read(self, path: Path, name: str, context: Context) -> Trial:
         from gaitplug.keypoints import follow, upright
 
         sha256 = _hash(path)
-        sighting = self._sighting(path, sha256, context)
-        upright.check_picture(sighting.poses, path)
-        trial = follow(sighting.poses, name, path, context)
+        detections = self._detections(path, sha256, context)
+        upright.check_picture(detections.poses, path)
+        trial = follow(detections.poses, name, path, context)
         details = {
             **trial.details,
             "video": True,
             "pose_model": f"{self.backend.name} {self.backend.version}",
-            "clock_scale": sighting.clock_scale,
+            "clock_scale": detections.clock_scale,
         }
-        return trial.replace(details=details, history=(*sighting.notes, *trial.history), sha256=sha256)
+        return trial.replace(details=details, history=(*detections.notes, *trial.history), sha256=sha256)
 
-    def _sighting(self, path: Path, sha256: str, context: Context) -> Sighting:
+    def _detections(self, path: Path, sha256: str, context: Context) -> Detections:
         from gaitplug.video import cache
 
         settings = [context[option] for option in (FPS, *self.options) if option.type is not Path]
         entry = cache.entry(sha256, self.backend.name, self.backend.version, *settings)
-        if (sighting := cache.load(entry)) is None:
-            sighting = self._watch(path, context)
-            cache.store(entry, sighting)
-        return sighting
+        if (detections := cache.load(entry)) is None:
+            detections = self._detect(path, context)
+            cache.store(entry, detections)
+        return detections
 
-    def _watch(self, path: Path, context: Context) -> Sighting:
+    def _detect(self, path: Path, context: Context) -> Detections:
         from gaitplug.keypoints import Poses
-        from gaitplug.video.cache import Sighting
+        from gaitplug.video.cache import Detections
         from gaitplug.video.decoding import Video
 
         video = Video(path, context[FPS])
@@ -130,7 +130,7 @@ class VideoSource(PoseSource):
                 raise ValueError(f"{self.name} must give exactly one array of bodies for each frame")
         frame = np.repeat(np.arange(len(found), dtype=np.int64), [len(bodies) for bodies in found])
         poses = Poses(np.array(times_s), self.backend.landmarks, frame, np.concatenate(found), sizes_px.pop())
-        return Sighting(poses, tuple(video.notes()), video.clock_scale)
+        return Detections(poses, tuple(video.notes()), video.clock_scale)
 
 
 def _hash(path: Path) -> str:

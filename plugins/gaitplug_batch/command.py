@@ -7,7 +7,7 @@ from gaitplug.cli import support
 from gaitplug.cohort import LAYOUT, TIMEOUT_S, Workers
 from gaitplug.errors import InputError, OptionError
 from gaitplug.options import ANONYMISE
-from gaitplug_batch import coding
+from gaitplug_batch import pseudonyms
 from gaitplug_batch.running import run
 
 MAX_LINES_PRINTED = 20
@@ -61,12 +61,12 @@ def command(
     if (key or keep) and not context[ANONYMISE]:
         raise OptionError("--key and --keep need --anonymise.")
     if key and key != PRINTED:
-        coding.check_key(key, output)
+        pseudonyms.check_key(key, output)
     summary = run(path, output, context, workers, layout=layout, by=by, keep=keep, report=not no_report)
     if key == PRINTED:
-        support.print_rows(summary.key or [["", "", ""]], coding.KEY_COLUMNS)
+        support.print_rows(summary.key or [["", "", ""]], pseudonyms.KEY_COLUMNS)
     elif key:
-        coding.write_key(key, summary.key)
+        pseudonyms.write_key(key, summary.key)
     lines = [f"Left out {failure.error}" for failure in summary.failures]
     lines += [f"Warning: {warning}" for warning in summary.warnings]
     shown = len(lines) if summary.anonymised else MAX_LINES_PRINTED  # such a page names no file

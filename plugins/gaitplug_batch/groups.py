@@ -11,7 +11,7 @@ from gaitplug.record import plain
 from gaitplug.tables import write_table
 from gaitplug.trial import Array
 from gaitplug_batch import tables
-from gaitplug_batch.outcomes import Kind, is_circular
+from gaitplug_batch.outcomes import OutcomeKey, is_circular
 from gaitplug_batch.visit import Rows
 
 
@@ -43,7 +43,7 @@ class Mean:
 
 
 class CircularMean(Mean):
-    """Of moments in the cycle, where 98 % and 2 % average to 0 %."""
+    """The mean of times in the gait cycle, where 98 % and 2 % average to 0 %."""
 
     def __init__(self, size: int) -> None:
         super().__init__(size)
@@ -64,7 +64,7 @@ class CircularMean(Mean):
         )
 
 
-Means = dict[Group, dict[Kind, Mean]]
+Means = dict[Group, dict[OutcomeKey, Mean]]
 
 
 class Groups:
@@ -92,7 +92,9 @@ class Groups:
             [*cells, *kind, mean.people, plain(mean.mean[0]), plain(mean.sd[0])]
             for cells, kind, mean in _flat(self.outcomes)
         )
-        write_table(folder / "group_outcomes.csv", [*start, *Kind._fields, "people", "mean", "sd"], numbers)
+        write_table(
+            folder / "group_outcomes.csv", [*start, *OutcomeKey._fields, "people", "mean", "sd"], numbers
+        )
         points = (
             [*cells, *tables.curve_cells(kind), mean.people, pct, *pair]
             for cells, kind, mean in _flat(self.curves)
@@ -103,7 +105,7 @@ class Groups:
         )
 
 
-def _flat(means: Means) -> Iterator[tuple[list[str], Kind, Mean]]:
+def _flat(means: Means) -> Iterator[tuple[list[str], OutcomeKey, Mean]]:
     for group, own in means.items():
         yield from (([*group.covariates, group.visit, group.condition], *item) for item in own.items())
 

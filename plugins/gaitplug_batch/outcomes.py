@@ -10,8 +10,8 @@ from gaitplug.record import plain
 from gaitplug.trial import Json
 
 
-class Kind(NamedTuple):
-    """Numbers are averaged only if all of this is the same."""
+class OutcomeKey(NamedTuple):
+    """Identifies an outcome. Values are averaged only if their keys are equal."""
 
     outcome: str
     side: str
@@ -22,14 +22,14 @@ class Kind(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    kind: Kind
+    kind: OutcomeKey
     value: float | None
     sd: float | None = None
     cycles: int | None = None
 
 
 class Curve(NamedTuple):
-    kind: Kind
+    kind: OutcomeKey
     mean: list[float]
     sd: list[float | None]
     cycles: int
@@ -46,7 +46,7 @@ def trials_of(data: Json, pooled: Json) -> list[Json]:
 def curves(pooled: Json) -> list[Curve]:
     return [
         Curve(
-            Kind(*_sided(name), c["unit"], c["convention"], limb=c["limb"] or ""),
+            OutcomeKey(*_sided(name), c["unit"], c["convention"], limb=c["limb"] or ""),
             c["mean"],
             c["sd"],
             c["cycles"],
@@ -59,7 +59,7 @@ def outcomes(pooled: Json, host: Host) -> list[Outcome]:
     return [*_spatiotemporal(pooled), *_per_cycle(pooled), *_indices(pooled, host)]
 
 
-def is_circular(kind: Kind) -> bool:
+def is_circular(kind: OutcomeKey) -> bool:
     """A moment of the cycle, such as that of a peak, for which 100 % is 0 % again."""
     return kind.outcome in OUTCOMES and kind.outcome.endswith("_pct")
 
@@ -68,11 +68,13 @@ def _spatiotemporal(pooled: Json) -> Iterator[Outcome]:
     for name, summary in pooled["spatiotemporal"].items():
         unit = PARAMETERS[name].unit
         yield Outcome(
-            Kind(name, "both", unit), summary["mean"], None, sum(summary[s]["cycles"] for s in SIDES)
+            OutcomeKey(name, "both", unit), summary["mean"], None, sum(summary[s]["cycles"] for s in SIDES)
         )
         for side in SIDES:
-            yield Outcome(Kind(name, side, unit), *(summary[side][key] for key in ("mean", "sd", "cycles")))
-        yield Outcome(Kind(f"{name}.asymmetry", "", "%"), summary["asymmetry_pct"])
+            yield Outcome(
+                OutcomeKey(name, side, unit), *(summary[side][key] for key in ("mean", "sd", "cycles"))
+            )
+        yield Outcome(OutcomeKey(f"{name}.asymmetry", "", "%"), summary["asymmetry_pct"])
 
 
 def _per_cycle(pooled: Json) -> Iterator[Outcome]:
@@ -81,7 +83,7 @@ def _per_cycle(pooled: Json) -> Iterator[Outcome]:
         unit = OUTCOMES[name].unit.replace("°", "deg")
         for side in (side for side in SIDES if summary[side]["cycles"]):
             curve: Json = pooled["curves"].get(curve_of(side, name, pooled["curves"]), {})
-            kind = Kind(name, side, unit, curve.get("convention", ""), "", curve.get("limb") or "")
+            kind = OutcomeKey(name, side, unit, curve.get("convention", ""), "", curve.get("limb") or "")
             yield Outcome(kind, *(summary[side][key] for key in ("mean", "sd", "cycles")))
 
 
@@ -92,7 +94,7 @@ def _indices(pooled: Json, host: Host) -> Iterator[Outcome]:
             (data[key] for key in ("reference", "calibration") if isinstance(data.get(key), str)), ""
         )
         for measure in host.indices[name].measures(data):
-            kind = Kind(f"{name}.{measure.name}", "", measure.unit, convention, reference)
+            kind = OutcomeKey(f"{name}.{measure.name}", "", measure.unit, convention, reference)
             yield Outcome(kind, plain(measure.value), plain(measure.spread))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from gaitplug import cohort, inputs
-from gaitplug.cohort import LAYOUT, Cohort, Entry, SeveralPeople, Visit, Workers, companions
+from gaitplug.cohort import LAYOUT, Cohort, Entry, SeveralPeople, Visit, Workers, sidecars
 from gaitplug.context import Context
 from gaitplug.errors import OptionError
 from gaitplug.host import Registry
@@ -16,10 +16,10 @@ from gaitplug.options import ANGLES, ANONYMISE, CONDITION, EVENTS, PROTOCOL, SOU
 from gaitplug.report.parameters import HEADLINE
 from gaitplug.system import files
 from gaitplug.tables import header_key, write_table
-from gaitplug_batch import coding, index, names, tables
+from gaitplug_batch import folder_names, index_page, pseudonyms, tables
 from gaitplug_batch.groups import Groups
-from gaitplug_batch.summary import Failure, Line, Summary
-from gaitplug_batch.visit import REPORT, Done, Job, store_in, withdraw
+from gaitplug_batch.summary import Failure, Summary, VisitRow
+from gaitplug_batch.visit import REPORT, VisitJob, VisitResult, store_in, withdraw
 
 
 def run(
@@ -35,15 +35,15 @@ def run(
 ) -> Summary:
     """Analyse what is new or changed, and replace the cohort's tables once they are whole."""
     _check(path, output, context)
-    codes = coding.Codes(output, by, keep, context.all(CONDITION))
+    codes = pseudonyms.Codes(output, by, keep, context.all(CONDITION))
     store = None if context[ANONYMISE] else store_in(output.absolute())  # it would hold paths and ids
     if path.is_dir():  # before its survey is stored; a manifest may yet ask for --anonymise
-        coding.claim(output, anonymise=store is None)
+        pseudonyms.claim(output, anonymise=store is None)
     # Most folders are one person's, and need then be read only once.
-    found = cohort.load(path, context, workers, layout, store, doubted=())
+    found = cohort.load(path, context, workers, layout, store, suspects=())
     context = inputs.with_anonymise(context, found.entries)
     anonymise = bool(context[ANONYMISE])
-    coding.claim(output, anonymise=anonymise)
+    pseudonyms.claim(output, anonymise=anonymise)
     found = codes.applied(found) if anonymise else found
     covariates = tuple(dict.fromkeys(name for entry in found.entries for name in entry.covariates))
     summary = Summary(covariates=covariates, anonymised=anonymise)
@@ -52,11 +52,11 @@ def run(
     with files.staged(output) as scratch:
         batch = _Batch(output.absolute(), scratch, report, summary, groups)
         tables.begin(scratch, summary.covariates)
-        if doubted := batch.analyse(found.entries, found, context, workers):
-            found = cohort.load(path, context, workers, layout, store, doubted)
+        if suspects := batch.analyse(found.entries, found, context, workers):
+            found = cohort.load(path, context, workers, layout, store, suspects)
             found = codes.applied(found) if anonymise else found
             batch.analyse(
-                [entry for entry in found.entries if entry.file in doubted], found, context, workers
+                [entry for entry in found.entries if entry.file in suspects], found, context, workers
             )
         summary.failures += [Failure("", "", error) for error in found.failures]
         summary.warnings += found.warnings + summary.repeats() + _option_warnings(summary, context)
@@ -77,36 +77,39 @@ class _Batch:
         self, entries: Sequence[Entry], found: Cohort, context: Context, workers: Workers | None
     ) -> set[Path]:
         """Returns the files of the visits that turned out to hold several people."""
-        folders, beside = names.folders(visits(found.entries)), companions(entry.file for entry in entries)
+        folders, beside = (
+            folder_names.folders(visits(found.entries)),
+            sidecars(entry.file for entry in entries),
+        )
 
-        def job_for(visit: Visit) -> Job:
+        def job_for(visit: Visit) -> VisitJob:
             own = {entry.file: beside[entry.file] for entry in visit.entries}
-            return Job(
+            return VisitJob(
                 self.output, folders[visit.subject, visit.visit], own, self.summary.covariates, self.report
             )
 
-        doubted: set[Path] = set()
-        for visit, done in cohort.each_own(job_for, entries, context, workers):
+        suspects: set[Path] = set()
+        for visit, done in cohort.each_visit_with(job_for, entries, context, workers):
             folder = folders[visit.subject, visit.visit]
-            if isinstance(done, Done):
+            if isinstance(done, VisitResult):
                 self._gather(visit, done, str(folder))
                 continue
             withdraw(self.output / folder)
             if isinstance(done, SeveralPeople):
-                doubted.update(entry.file for entry in visit.entries)
+                suspects.update(entry.file for entry in visit.entries)
             else:
                 self.summary.failed(visit, done if isinstance(done, list) else [done])
-        return doubted
+        return suspects
 
     def finish(self, title: str) -> None:
         self.groups.write(self.scratch)
-        summary = coding.written(self.summary) if self.summary.anonymised else self.summary
+        summary = pseudonyms.written(self.summary) if self.summary.anonymised else self.summary
         failed = ([f.subject, f.visit, *f.error.args] for f in summary.failures)
         write_table(self.scratch / "failures.csv", ["subject", "visit", "file", "cause", "remedy"], failed)
-        page = index.render(title, summary, self.groups)
+        page = index_page.render(title, summary, self.groups)
         (self.scratch / "index.html").write_text(page, encoding="utf-8", errors="replace")
 
-    def _gather(self, visit: Visit, done: Done, folder: str) -> None:
+    def _gather(self, visit: Visit, done: VisitResult, folder: str) -> None:
         self.summary.reused += done.reused
         self.summary.failed(visit, done.failures)
         for recording in done.recordings:
@@ -118,7 +121,9 @@ class _Batch:
             means = {o.kind.outcome: o.value for o in rows.outcomes if o.kind.side == "both"}
             headline = [means[name] for name in HEADLINE]
             self.summary.lines.append(
-                Line(visit.subject, visit.visit, rows.condition, link, rows.trials, done.warnings, headline)
+                VisitRow(
+                    visit.subject, visit.visit, rows.condition, link, rows.trials, done.warnings, headline
+                )
             )
 
 

@@ -14,7 +14,7 @@ class Failure(NamedTuple):
     error: InputError
 
 
-class Line(NamedTuple):
+class VisitRow(NamedTuple):
     subject: str
     visit: str
     condition: str
@@ -26,7 +26,7 @@ class Line(NamedTuple):
 
 @dataclass
 class Summary:
-    lines: list[Line] = field(default_factory=list)
+    lines: list[VisitRow] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     covariates: tuple[str, ...] = ()

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from gaitplug.tables import Series, lines_of, write_table
-from gaitplug_batch.outcomes import Curve, Kind, Outcome
+from gaitplug_batch.outcomes import Curve, Outcome, OutcomeKey
 
 FACTS = ("age_years", "height_m")
 CURVE_KIND = ("curve", "side", "unit", "convention", "limb")
 _COLUMNS = {
-    "outcomes.csv": (*Kind._fields, "value", "sd", "cycles"),
+    "outcomes.csv": (*OutcomeKey._fields, "value", "sd", "cycles"),
     "curves.csv": (*CURVE_KIND, "cycles", "pct", "mean", "sd"),
 }
 NAMES = (*_COLUMNS, "group_outcomes.csv", "group_curves.csv", "failures.csv")
@@ -21,7 +21,7 @@ def headers(covariates: Iterable[str]) -> list[str]:
     return [f"covariate_{name}" if name in _OURS else name for name in covariates]
 
 
-def curve_cells(kind: Kind) -> list[str]:
+def curve_cells(kind: OutcomeKey) -> list[str]:
     return [kind.outcome, kind.side, kind.unit, kind.convention, kind.limb]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from gaitplug.cohort import CostAWorker, SeveralPeople, Store, Visit, digest, fingerprint
+from gaitplug.cohort import SeveralPeople, Store, Visit, WorkerFailure, digest, fingerprint
 from gaitplug.errors import InputError
 from gaitplug.inputs import AllFailed, agreed
 from gaitplug.session import TABLES, Session
@@ -32,7 +32,7 @@ class Rows:
 
 
 @dataclass(frozen=True)
-class Done:
+class VisitResult:
     rows: list[Rows]
     failures: list[InputError]
     warnings: int
@@ -42,18 +42,18 @@ class Done:
 
 
 @dataclass(frozen=True)
-class Job:
+class VisitJob:
     output: Path
     folder: PurePosixPath  # below the output
-    companions: Mapping[Path, tuple[Path, ...]]
+    sidecars: Mapping[Path, tuple[Path, ...]]
     covariates: tuple[str, ...]
     report: bool
 
     @files.hashed_once()
-    def __call__(self, session: Session, visit: Visit) -> Done | list[InputError]:
+    def __call__(self, session: Session, visit: Visit) -> VisitResult | list[InputError]:
         """The failures alone if no trial could be analysed."""
         folder, store = self.output / self.folder, store_in(self.output)
-        key = _fingerprint(session, visit, self.companions)
+        key = _fingerprint(session, visit, self.sidecars)
         if reused := self._is_current(folder, store.get(str(self.folder), key)):
             data = json.loads((folder / "result.json").read_bytes())
         else:
@@ -65,9 +65,9 @@ class Job:
                 return session.log.failures
             except InputError as error:
                 return list(dict.fromkeys([*session.log.failures, error]))
-            if not any(isinstance(failure, CostAWorker) for failure in session.log.failures):
+            if not any(isinstance(failure, WorkerFailure) for failure in session.log.failures):
                 store.put(str(self.folder), key, _hashes(folder))
-        return Done(
+        return VisitResult(
             [self._rows(session, visit, data, pooled) for pooled in outcomes.conditions(data)],
             [InputError(**failure) for failure in data["failed"]] if reused else session.log.failures,
             len(data["warnings"]) + sum(len(trial["warnings"]) for trial in data["trials"]),
@@ -112,12 +112,12 @@ def withdraw(folder: Path) -> None:
     overlay_files.remove_stale(folder, ())
 
 
-def _fingerprint(session: Session, visit: Visit, companions: Mapping[Path, tuple[Path, ...]]) -> str:
+def _fingerprint(session: Session, visit: Visit, sidecars: Mapping[Path, tuple[Path, ...]]) -> str:
     parts: list[object] = [visit.subject, session.context.values]
     for entry in visit.entries:
         try:
             session.log.starting(entry.file)
-            parts.append(fingerprint(entry.file, companions[entry.file], entry.within(session.context)))
+            parts.append(fingerprint(entry.file, sidecars[entry.file], entry.within(session.context)))
         except InputError:  # it cost a worker
             parts.append(None)
     session.log.starting(None)

@@ -14,7 +14,7 @@ from gaitplug.signals import (
     quantile,
 )
 from gaitplug.trial import Array, Signal
-from gaitplug_c3d.outputs import Family, Outputs
+from gaitplug_c3d.model_outputs import Family, Outputs
 
 PLUG_IN_GAIT = "plug-in-gait"
 LAB_MODEL = "lab-model"

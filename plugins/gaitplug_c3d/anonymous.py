@@ -1,4 +1,4 @@
-"""Builds a C3D file's header and parameters anew from those that are known to name nobody."""
+"""Rebuilds a C3D file's header and parameters, keeping only those known to identify nobody."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -9,9 +9,9 @@ import numpy as np
 from gaitplug.privacy import Names, is_ordinary
 from gaitplug_c3d.document import Document
 from gaitplug_c3d.events import meaning, without_suffix
+from gaitplug_c3d.exported_angles import GROUP
+from gaitplug_c3d.exported_events import KEPT_AS
 from gaitplug_c3d.layout import BLOCK
-from gaitplug_c3d.our_angles import GROUP
-from gaitplug_c3d.our_events import KEPT_AS
 from gaitplug_c3d.records import FLOAT, INTEGER, TEXT, Record, Section
 
 _KINDS = "(ANGLE|FORCE|MOMENT|POWER|SCALAR|REACTION|MODELED_MARKER)"

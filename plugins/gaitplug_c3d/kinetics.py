@@ -12,7 +12,7 @@ from gaitplug.signals import (
 )
 from gaitplug.trial import Array, Signal
 from gaitplug_c3d.angles import PLUG_IN_GAIT
-from gaitplug_c3d.outputs import Outputs
+from gaitplug_c3d.model_outputs import Outputs
 
 _JOINTS = ("hip", "knee", "ankle")
 # Files say N mm and W whatever they hold, so the size of the largest peak tells the unit. Between these two

@@ -6,15 +6,15 @@ import numpy as np
 
 from gaitplug.context import Context
 from gaitplug.errors import InputError
-from gaitplug.markers import EXCHANGED, Body, lab_trial, marker_map_of
+from gaitplug.markers import EXCHANGED, MarkerCloud, lab_trial, marker_map_of
 from gaitplug.trial import Details, Trial
 from gaitplug_c3d.angles import PLUG_IN_GAIT, read_angles
 from gaitplug_c3d.contents import Contents, read_contents
 from gaitplug_c3d.enf import NexusEntry, read_entry
 from gaitplug_c3d.events import read_events
+from gaitplug_c3d.exported_angles import labs_own, read_our_angles
 from gaitplug_c3d.kinetics import read_kinetics
-from gaitplug_c3d.our_angles import labs_own, read_our_angles
-from gaitplug_c3d.outputs import Labelled, outputs_of, split_points
+from gaitplug_c3d.model_outputs import Labelled, outputs_of, split_points
 from gaitplug_c3d.plates import read_analog, read_plates
 from gaitplug_c3d.subject import read_analysis, read_subject
 
@@ -48,7 +48,9 @@ def read_trial(path: Path, name: str, context: Context) -> Trial:
     kinetics, kinetic_notes = read_kinetics(outputs, is_plug_in_gait)
     events, event_notes = read_events(contents, people)
     leg_m = (
-        Body(trial.points, trial.details.clusters).leg_length if trial.details.scale is not None else np.nan
+        MarkerCloud(trial.points, trial.details.clusters).leg_length
+        if trial.details.scale is not None
+        else np.nan
     )
     subject, subject_notes = read_subject(contents.parameters, person, not people, leg_m)
     analysis = read_analysis(contents.parameters, people)

@@ -23,7 +23,7 @@ _MOST_GROUPS = 127
 
 
 class FullError(ValueError):
-    """More than the format can hold."""
+    """There is more to write than the C3D format can hold."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Finds a walk's condition in an operator's free text, among remarks such as "good FP" that are none."""
+"""Finds a walk's condition in an operator's free text, and ignores remarks such as "good FP"."""
 
 import re
 

@@ -17,8 +17,8 @@ from gaitplug.trial import Array, Signal, Trial
 from gaitplug_c3d.anonymous import anonymise
 from gaitplug_c3d.contents import read_contents
 from gaitplug_c3d.document import Document
-from gaitplug_c3d.our_angles import SUFFIX, write_our_angles
-from gaitplug_c3d.our_events import KEPT_AS, write_our_events
+from gaitplug_c3d.exported_angles import SUFFIX, write_our_angles
+from gaitplug_c3d.exported_events import KEPT_AS, write_our_events
 from gaitplug_c3d.reader import read_trial
 from gaitplug_c3d.records import FLOAT, INTEGER, FullError, Section
 

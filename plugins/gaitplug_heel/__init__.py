@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from gaitplug import hookimpl
 from gaitplug.providers import Command, FootfallLocator
-from gaitplug_heel.locator import OnFloor
+from gaitplug_heel.locator import FloorLocator
 
 if TYPE_CHECKING:
     import click
@@ -22,7 +22,7 @@ class Heel(Command):
 
 @hookimpl
 def gaitplug_footfall_locators() -> list[FootfallLocator]:
-    return [OnFloor()]
+    return [FloorLocator()]
 
 
 @hookimpl

@@ -57,7 +57,7 @@ class Footprint:
         return HEEL_RADIUS * leg_m * (-self.forward if view == "side" else outwards)
 
 
-def stances(trial: Trial) -> list[Stance]:
+def find_stances(trial: Trial) -> list[Stance]:
     strikes = [event for event in trial.events if event.kind == "foot_strike"]
     steps_s = np.array([b.time_s - a.time_s if a.side != b.side else np.nan for a, b in pairwise(strikes)])
     usual_s = np.nan_to_num(signals.median(steps_s), nan=USUAL_STEP_S)
@@ -76,43 +76,44 @@ def _stance(times_s: Array, strike: Event, step_s: float) -> Stance:
     )
 
 
-def while_down(series: Array, name: str, stood: Sequence[Stance]) -> Array:
+def while_down(series: Array, name: str, stances: Sequence[Stance]) -> Array:
     """For each stance, the median while this part of the foot rests; NaN if less than half of it was seen."""
-    medians = np.full((len(stood), *series.shape[1:]), np.nan)
-    for number, stance in enumerate(stood):
+    medians = np.full((len(stances), *series.shape[1:]), np.nan)
+    for number, stance in enumerate(stances):
         values = series[stance.down[name]]
         if len(values) and (seen := signals.seen(values)).mean() >= 0.5:
             medians[number] = np.median(values[seen], axis=0)
     return medians
 
 
-def of_part(trial: Trial, name: str, stood: Sequence[Stance]) -> Array:
+def of_part(trial: Trial, name: str, stances: Sequence[Stance]) -> Array:
     """The pixel of a part of the standing foot, for each stance."""
-    return _standing({side: body.part(trial, side, name) for side in SIDES}, name, stood)
+    return _standing({side: body.part(trial, side, name) for side in SIDES}, name, stances)
 
 
 def to_left(forward: Array) -> Array:
     return forward[..., ::-1] * np.array([-1, 1])
 
 
-def _standing(series: Mapping[Side, Array], name: str, stood: Sequence[Stance]) -> Array:
-    left, right = (while_down(series[side], name, stood) for side in SIDES)
-    return np.where(np.array([stance.strike.side == "left" for stance in stood])[:, None], left, right)
+def _standing(series: Mapping[Side, Array], name: str, stances: Sequence[Stance]) -> Array:
+    left, right = (while_down(series[side], name, stances) for side in SIDES)
+    return np.where(np.array([stance.strike.side == "left" for stance in stances])[:, None], left, right)
 
 
-def find(trial: Trial, floor: Floor, stood: Sequence[Stance], leg_m: float) -> list[Footprint]:
+def find(trial: Trial, floor: Floor, stances: Sequence[Stance], leg_m: float) -> list[Footprint]:
     places_m = {
-        name: floor.to_floor(of_part(trial, name, stood), height * leg_m) for name, height in HEIGHTS.items()
+        name: floor.to_floor(of_part(trial, name, stances), height * leg_m)
+        for name, height in HEIGHTS.items()
     }
     # One landmark serves every step, since a change of landmark would look like a change of length.
     counts = {name: signals.seen(places_m[name]).sum() for name in HEIGHTS}
     rear = "heel" if counts["heel"] >= 0.6 * counts["ankle"] else "ankle"
-    forward = _forward(stood, places_m[rear], places_m["forefoot"])
+    forward = _forward(stances, places_m[rear], places_m["forefoot"])
     sight = signals.unit(floor.slopes(floor.to_pixels(places_m[rear]))[1])
     facing = signals.dot(forward, sight)
     centres_m = {name: places_m[name] - AHEAD_OF_HEEL_CENTRE[name] * leg_m * forward for name in HEIGHTS}
     # With the toes turned out, the ankle is further out than the heel.
-    turn = _toe_turn(trial, floor, stood, leg_m, forward) * (facing > HEEL_HIDES[0])
+    turn = _toe_turn(trial, floor, stances, leg_m, forward) * (facing > HEEL_HIDES[0])
     centres_m["ankle"] -= AHEAD_OF_HEEL_CENTRE["ankle"] * leg_m * turn[:, None] * to_left(forward)
     hidden = np.interp(np.nan_to_num(facing), HEEL_HIDES, (0, 1)) * (counts["forefoot"] >= 0.6 * counts[rear])
     by_rear_m = _lowered(centres_m[rear], places_m["forefoot"], forward, sight, leg_m)
@@ -131,17 +132,17 @@ def find(trial: Trial, floor: Floor, stood: Sequence[Stance], leg_m: float) -> l
             stance.strike.time_s,
             bool(raised[i] > MAX_HEEL_RAISED),
         )
-        for i, stance in enumerate(stood)
+        for i, stance in enumerate(stances)
         if np.isfinite([blended_m[i], forward[i]]).all()
     ]
 
 
-def _forward(stood: Sequence[Stance], rears_m: Array, toes_m: Array) -> Array:
+def _forward(stances: Sequence[Stance], rears_m: Array, toes_m: Array) -> Array:
     """Along the strides about each place. Where they cancel, in a turn, the foot's own axis is left."""
     travel_m = np.zeros_like(rears_m)
-    times_s = np.array([stance.strike.time_s for stance in stood])
+    times_s = np.array([stance.strike.time_s for stance in stances])
     for side in SIDES:
-        own = np.flatnonzero(signals.seen(rears_m) & [stance.strike.side == side for stance in stood])
+        own = np.flatnonzero(signals.seen(rears_m) & [stance.strike.side == side for stance in stances])
         strides_m = np.diff(rears_m[own], axis=0) * (np.diff(times_s[own]) < MAX_STRIDE_S)[:, None]
         travel_m[own[1:]] += strides_m
         travel_m[own[:-1]] += strides_m
@@ -152,14 +153,16 @@ def _forward(stood: Sequence[Stance], rears_m: Array, toes_m: Array) -> Array:
     return signals.unit(travel_m + 0.25 * np.nan_to_num(toes_m - rears_m))
 
 
-def _toe_turn(trial: Trial, floor: Floor, stood: Sequence[Stance], leg_m: float, forward: Array) -> Array:
+def _toe_turn(trial: Trial, floor: Floor, stances: Sequence[Stance], leg_m: float, forward: Array) -> Array:
     """The sine of the foot's turn to the left. The big toe alone would make every foot seem turned in."""
     small_px = {
         side: trial.points.get(f"{side}_small_toe", np.full((len(trial.times_s), 2), np.nan))
         for side in SIDES
     }
-    toes_px = signals.mean_of_seen(of_part(trial, "forefoot", stood), _standing(small_px, "forefoot", stood))
-    ankles_m = floor.to_floor(of_part(trial, "ankle", stood), HEIGHTS["ankle"] * leg_m)
+    toes_px = signals.mean_of_seen(
+        of_part(trial, "forefoot", stances), _standing(small_px, "forefoot", stances)
+    )
+    ankles_m = floor.to_floor(of_part(trial, "ankle", stances), HEIGHTS["ankle"] * leg_m)
     axes = signals.unit(floor.to_floor(toes_px, HEIGHTS["forefoot"] * leg_m) - ankles_m)
     return np.nan_to_num(signals.cross_2d(forward, axes))
 

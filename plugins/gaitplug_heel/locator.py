@@ -16,7 +16,7 @@ HEEL_LANDMARKS = Option(
 )
 
 
-class OnFloor(FootfallLocator):
+class FloorLocator(FootfallLocator):
     name = "floor"
     summary = "heels seen by a fixed camera, on a floor with measured marks"
     rank = 20
@@ -28,7 +28,7 @@ class OnFloor(FootfallLocator):
         return None if context[FLOOR] or context[HEEL_MODEL] else "needs --floor"
 
     def locate(self, trial: Trial, context: Context) -> tuple[Trial, list[Footfall]]:
-        from gaitplug_heel import placing
+        from gaitplug_heel import footfalls
 
         if (path := context[FLOOR]) is None:
             raise OptionError("--heel-model needs --floor, to turn its pixels into metres.")
@@ -40,4 +40,4 @@ class OnFloor(FootfallLocator):
         floor = Floor.read(path)
         if size_px := trial.details.image_size_px:
             floor.check_frame(size_px)
-        return placing.place(trial, floor, context)
+        return footfalls.place(trial, floor, context)

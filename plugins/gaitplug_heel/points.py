@@ -1,4 +1,4 @@
-"""Heel points on the floor that replace the landmarks: a network's, and above all a person's."""
+"""Replaces the heel landmarks with a network's points, and then with those that a person placed."""
 
 import dataclasses
 from collections.abc import Mapping, Sequence
@@ -14,7 +14,7 @@ from gaitplug.heel_labels import VIEWS, View
 from gaitplug.landmarks import SIDES
 from gaitplug.trial import Array, Trial
 from gaitplug.video.decoding import Video
-from gaitplug_heel import sightings
+from gaitplug_heel import detections
 from gaitplug_heel.footprints import Footprint
 from gaitplug_heel.model import HeelModel
 
@@ -23,7 +23,7 @@ MAX_FROM_STRIKE_S = 0.4
 
 
 @dataclasses.dataclass(frozen=True)
-class Placer:
+class HeelProjection:
     """Converts between a heel's centre and the pixel of the point that a view shows."""
 
     floor: Floor
@@ -39,24 +39,24 @@ class Placer:
 
 def by_model(
     trial: Trial,
-    placer: Placer,
+    projection: HeelProjection,
     found: Sequence[Footprint],
     video: Video,
     models: Mapping[View, HeelModel],
     progress: Progress,
 ) -> list[Footprint]:
     """The model's points, for each view in which it finds most of the heels that come down."""
-    looked = [footprint for footprint in found if footprint.view in models and not footprint.heel_up]
-    seen = sightings.find(trial, video, [(f.stance, models[f.view]) for f in looked], progress)
+    searched = [footprint for footprint in found if footprint.view in models and not footprint.heel_up]
+    seen = detections.find(trial, video, [(f.stance, models[f.view]) for f in searched], progress)
     placed = {
-        footprint: placer.moved(footprint, sighting.pixel, footprint.view, "model", sighting.time_s)
-        for footprint, sighting in zip(looked, seen, strict=True)
-        if sighting and _is_near(placer, footprint, sighting.pixel)
+        footprint: projection.moved(footprint, detection.pixel, footprint.view, "model", detection.time_s)
+        for footprint, detection in zip(searched, seen, strict=True)
+        if detection and _is_near(projection, footprint, detection.pixel)
     }
     used: dict[Footprint, Footprint] = {}
     for view in models:
         own = {before: after for before, after in placed.items() if before.view == view}
-        if 2 * len(own) > sum(footprint.view == view for footprint in looked):
+        if 2 * len(own) > sum(footprint.view == view for footprint in searched):
             # This person's landmarks are offset from the model's points, and a step between one of each
             # would take that for length.
             ahead_m = np.median([(new.centre_m - old.centre_m) @ old.forward for old, new in own.items()])
@@ -67,23 +67,28 @@ def by_model(
     return [used.get(footprint, footprint) for footprint in found]
 
 
-def _is_near(placer: Placer, footprint: Footprint, pixel: Array) -> bool:
-    expected_px = placer.pixel(footprint)
-    reach_px = MAX_FROM_LANDMARKS * placer.leg_m * placer.floor.pixels_per_m(expected_px)
+def _is_near(projection: HeelProjection, footprint: Footprint, pixel: Array) -> bool:
+    expected_px = projection.pixel(footprint)
+    reach_px = MAX_FROM_LANDMARKS * projection.leg_m * projection.floor.pixels_per_m(expected_px)
     return bool(signals.length(pixel - expected_px) < reach_px)
 
 
-def by_person(trial: Trial, placer: Placer, found: Sequence[Footprint]) -> tuple[list[Footprint], int]:
+def by_person(
+    trial: Trial, projection: HeelProjection, found: Sequence[Footprint]
+) -> tuple[list[Footprint], int]:
     """With the points of `details["heel_points"]`, the last for each strike; and how many fit no strike."""
     placed, unused = list(found), 0
     for point in trial.details.heel_points:
         side, time_s, pixel, view = _parsed(trial, point)
         gaps_s = [abs(f.strike.time_s - time_s) if f.strike.side == side else np.inf for f in found]
-        if min(gaps_s, default=np.inf) > MAX_FROM_STRIKE_S or np.isnan(placer.floor.to_floor(pixel)).any():
+        if (
+            min(gaps_s, default=np.inf) > MAX_FROM_STRIKE_S
+            or np.isnan(projection.floor.to_floor(pixel)).any()
+        ):
             unused += 1
         else:
             number = int(np.argmin(gaps_s))
-            placed[number] = placer.moved(found[number], pixel, view, "person", time_s)
+            placed[number] = projection.moved(found[number], pixel, view, "person", time_s)
     return placed, unused
 
 

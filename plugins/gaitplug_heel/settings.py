@@ -1,4 +1,4 @@
-"""What can be chosen about training. The defaults are the paper's."""
+"""The training settings. The defaults are the paper's."""
 
 from dataclasses import dataclass
 

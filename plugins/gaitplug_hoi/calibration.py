@@ -60,7 +60,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Accuracy:
-    """Of the nearest group, for people who were left out of the fit."""
+    """How often the nearest group was the right one, for people who were left out of the fit."""
 
     correct: float
     commonest: float  # the share of the largest group, which a constant answer would get right

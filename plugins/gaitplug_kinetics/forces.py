@@ -1,4 +1,4 @@
-"""The ground's force on one foot, per kilogram, along the walker's own directions, and zero in swing.
+"""The ground reaction force on one foot, per kilogram, in the walker's axes, and zero in swing.
 
 Forward is the direction of travel, and medial is towards the other foot. The force is low-passed so that
 a treadmill's vibration does not alias into 101 points, which also rounds off the impact at heel strike.

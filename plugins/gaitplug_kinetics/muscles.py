@@ -1,4 +1,4 @@
-"""Reads a muscle and its side from a channel's label. What could be two things is neither.
+"""Reads a muscle and its side from a channel's label. An ambiguous label gives none.
 
 Spellings are Latin, English, French, German, Spanish, Italian and Portuguese, whole or cut short as Vicon,
 Noraxon, Delsys, Cometa, BTS and Codamotion have them. `GM` is not read: labs use it for three muscles.

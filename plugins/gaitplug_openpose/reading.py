@@ -11,12 +11,12 @@ from gaitplug_openpose.frame_rate import frame_rate
 
 
 def read_trial(folder: Path, name: str, frames: Mapping[int, str], context: Context) -> Trial:
-    frames, strays = openpose.without_strays(frames)
+    frames, isolated = openpose.without_isolated_frames(frames)
     rate = frame_rate(folder, name, max(frames), context)
     clip = openpose.read_clip(folder, frames, rate.fps)
     trial = follow(clip.poses, name, folder, context)
     return trial.replace(
-        history=(*rate.notes, *strays, *clip.notes, *trial.history),
+        history=(*rate.notes, *isolated, *clip.notes, *trial.history),
         details={**trial.details, "pose_model": clip.skeleton.name},
         sha256=clip.sha256,
     )

@@ -1,9 +1,9 @@
 """Puts the routes and the page's own files together.
 
 `guard` admits only this computer and the token, and its policy lets the page load only the app's own files.
-There is no cookie, referrer, access log or browser cache. `places` and `fence` refuse links that lead out,
-manifests, options that name a file, and a project's settings above the given folder. The page builds no
-markup from data, and shows a report in a sandbox.
+There is no cookie, referrer, access log or browser cache. `allowed_paths` and `read_guard` refuse links that
+lead out, manifests, options that name a file, and a project's settings above the given folder. The page
+builds no markup from data, and shows a report in a sandbox.
 """
 
 from collections.abc import Callable
@@ -16,9 +16,9 @@ from starlette.requests import ClientDisconnect
 
 from gaitplug.errors import InputError, OptionError
 from gaitplug_review import messages
-from gaitplug_review.desk import Desk
-from gaitplug_review.routes import floors, reports, takes, visits
+from gaitplug_review.routes import floors, reports, trials, visits
 from gaitplug_review.routes.common import reply
+from gaitplug_review.visit_store import VisitStore
 
 STATIC = Path(__file__).with_name("static")
 # Not guessed, as the registry of many a Windows computer calls .js plain text.
@@ -27,10 +27,10 @@ MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript
 NO_TELEMETRY: Any = dict.fromkeys(("tracing", "metrics", "logs", "auto_configure"), False)
 
 
-def create(desk: Desk, stop: Callable[[], None]) -> FastAPI:
+def create(store: VisitStore, stop: Callable[[], None]) -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False, telemetry=NO_TELEMETRY)
-    app.state.desk = desk
-    for module in (visits, reports, takes, floors):
+    app.state.store = store
+    for module in (visits, reports, trials, floors):
         app.include_router(module.router)
     for kind in (InputError, OptionError, OSError, ClientDisconnect, RequestValidationError, Exception):
         app.add_exception_handler(kind, _refusal)

@@ -6,7 +6,7 @@ import click
 
 from gaitplug.cli import support
 from gaitplug_review import shortcut as shortcuts
-from gaitplug_review.places import Places
+from gaitplug_review.allowed_paths import AllowedPaths
 
 
 @click.command("review")
@@ -25,12 +25,12 @@ def command(
     path: Path | None, port: int | None, no_browser: bool, shortcut: bool, workspace: Path | None
 ) -> None:
     """Analyse, check and correct in a browser. PATH is a recording, or a folder of them, to offer."""
-    places = Places.create(workspace, path)
+    allowed = AllowedPaths.create(workspace, path)
     if shortcut:
-        arguments = [str(places.given)] if places.given else []
-        arguments += ["--workspace", str(places.workspace)] if workspace else []
+        arguments = [str(allowed.given)] if allowed.given else []
+        arguments += ["--workspace", str(allowed.workspace)] if workspace else []
         click.echo(shortcuts.create(arguments))
         return
     from gaitplug_review import launching
 
-    launching.launch(places, port, browser=not no_browser)
+    launching.launch(allowed, port, browser=not no_browser)

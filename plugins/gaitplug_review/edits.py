@@ -1,4 +1,4 @@
-"""What the page can ask for, and what each request makes of a take's corrections."""
+"""The edits that the page can request, and how each changes a trial's corrections."""
 
 from typing import Annotated, Literal
 
@@ -9,7 +9,7 @@ from gaitplug.heel_labels import View
 from gaitplug.landmarks import Side, opposite
 from gaitplug.pipeline import SAME_EVENT_S
 from gaitplug.trial import EventKind, Json
-from gaitplug_review.takes import Take
+from gaitplug_review.trial_review import TrialReview
 
 SAME_S = 1e-3
 
@@ -27,10 +27,10 @@ class SetEvent(Edit):
     from_s: float | None = None
     to_s: float | None = None
 
-    def applied(self, take: Take) -> Json:
-        added, removed = (_listed(take, f"{verb}_events") for verb in ("added", "removed"))
+    def applied(self, review: TrialReview) -> Json:
+        added, removed = (_listed(review, f"{verb}_events") for verb in ("added", "removed"))
         which = {"side": self.side, "kind": self.kind}
-        present_s = take.shown.event_times_s(self.side, self.kind).tolist()
+        present_s = review.shown.event_times_s(self.side, self.kind).tolist()
         leaving_s = [] if self.from_s is None else _near(present_s, self.from_s, SAME_S)
         if self.from_s is not None and not leaving_s:
             raise OptionError("That event is no longer there.")
@@ -42,8 +42,8 @@ class SetEvent(Edit):
             else:
                 removed.append(event)
         if self.to_s is not None:
-            added.append(which | {"time_s": _within(take, self.to_s)})
-        return take.corrections | {"added_events": added, "removed_events": removed}
+            added.append(which | {"time_s": _within(review, self.to_s)})
+        return review.corrections | {"added_events": added, "removed_events": removed}
 
 
 class Swap(Edit):
@@ -53,49 +53,49 @@ class Swap(Edit):
     start_s: float
     end_s: float
 
-    def applied(self, take: Take) -> Json:
+    def applied(self, review: TrialReview) -> Json:
         start_s, end_s = sorted((round(self.start_s, 4), round(self.end_s, 4)))
-        swap, swaps = {"start_s": start_s, "end_s": end_s}, _listed(take, "swaps")
+        swap, swaps = {"start_s": start_s, "end_s": end_s}, _listed(review, "swaps")
         turned = {
             kind: [
                 item | {"side": opposite(item["side"])} if start_s <= item["time_s"] <= end_s else item
-                for item in _listed(take, kind)
+                for item in _listed(review, kind)
             ]
             for kind in ("added_events", "removed_events", "heel_points", "cycles")
         }
         swaps = [other for other in swaps if other != swap] if swap in swaps else [*swaps, swap]
-        return take.corrections | turned | {"swaps": swaps}
+        return review.corrections | turned | {"swaps": swaps}
 
 
-class Judge(Edit):
+class LabelCycle(Edit):
     do: Literal["cycle"]
     side: Side
     start_s: float
     end_s: float
     verdict: Literal["drop", "typical", "atypical"] | None
 
-    def applied(self, take: Take) -> Json:
+    def applied(self, review: TrialReview) -> Json:
         verdicts = [
             verdict
-            for verdict in _listed(take, "cycles")
+            for verdict in _listed(review, "cycles")
             if verdict["side"] != self.side or not self.start_s <= verdict["time_s"] < self.end_s
         ]
         if self.verdict:
-            middle_s = _within(take, (self.start_s + self.end_s) / 2)
+            middle_s = _within(review, (self.start_s + self.end_s) / 2)
             verdicts.append({"side": self.side, "time_s": middle_s, "verdict": self.verdict})
-        return take.corrections | {"cycles": verdicts}
+        return review.corrections | {"cycles": verdicts}
 
 
 class MoveBoundary(Edit):
-    """Of every phase that starts or ends there."""
+    """Moves the boundary of every phase that starts or ends at `from_s`."""
 
     do: Literal["boundary"]
     from_s: float
     to_s: float
 
-    def applied(self, take: Take) -> Json:
-        phases, to_s = _listed(take, "phases"), _within(take, self.to_s)
-        for phase in take.shown.phases:
+    def applied(self, review: TrialReview) -> Json:
+        phases, to_s = _listed(review, "phases"), _within(review, self.to_s)
+        for phase in review.shown.phases:
             ends = {"start_s": phase.start_s, "end_s": phase.end_s}
             moved = {key: to_s if abs(at_s - self.from_s) <= SAME_S else at_s for key, at_s in ends.items()}
             if moved["start_s"] >= moved["end_s"] and moved != ends:
@@ -103,11 +103,11 @@ class MoveBoundary(Edit):
             if moved != ends:
                 phases = [other for other in phases if other != {"name": phase.name, **ends}]
                 phases.append({"name": phase.name, **moved})
-        return take.corrections | {"phases": phases}
+        return review.corrections | {"phases": phases}
 
 
 class PlaceHeel(Edit):
-    """Without a pixel, the point that was placed in that frame goes."""
+    """Places a heel point in a frame or, without a pixel, removes it."""
 
     do: Literal["heel"]
     side: Side
@@ -115,56 +115,56 @@ class PlaceHeel(Edit):
     view: View
     pixel: tuple[float, float] | None
 
-    def applied(self, take: Take) -> Json:
+    def applied(self, review: TrialReview) -> Json:
         points = [
             point
-            for point in _listed(take, "heel_points")
+            for point in _listed(review, "heel_points")
             if point["side"] != self.side or abs(point["time_s"] - self.time_s) > SAME_S
         ]
         if self.pixel:
             place = {"view": self.view, "pixel": [round(value, 2) for value in self.pixel]}
-            points.append({"side": self.side, "time_s": _within(take, self.time_s), **place})
-        return take.corrections | {"heel_points": points}
+            points.append({"side": self.side, "time_s": _within(review, self.time_s), **place})
+        return review.corrections | {"heel_points": points}
 
 
 class ChoosePerson(Edit):
-    """The other corrections were made for another body, so they go."""
+    """Follows another person. The earlier corrections were for another body, so they are dropped."""
 
     do: Literal["person"]
     number: int = Field(ge=0)
 
-    def applied(self, take: Take) -> Json:
-        if self.number == take.trial.details.person:
-            return take.corrections
-        return {} if self.number == take.as_read.details.person else {"person": self.number}
+    def applied(self, review: TrialReview) -> Json:
+        if self.number == review.trial.details.person:
+            return review.corrections
+        return {} if self.number == review.as_read.details.person else {"person": self.number}
 
 
 class Clear(Edit):
     do: Literal["clear"]
 
-    def applied(self, take: Take) -> Json:
+    def applied(self, review: TrialReview) -> Json:
         return {}
 
 
 AnyEdit = Annotated[
-    SetEvent | Swap | Judge | MoveBoundary | PlaceHeel | ChoosePerson | Clear, Field(discriminator="do")
+    SetEvent | Swap | LabelCycle | MoveBoundary | PlaceHeel | ChoosePerson | Clear, Field(discriminator="do")
 ]
 
 
-def corrected(take: Take, edit: AnyEdit) -> Json:
-    return {kind: value for kind, value in edit.applied(take).items() if value != []}
+def corrected(review: TrialReview, edit: AnyEdit) -> Json:
+    return {kind: value for kind, value in edit.applied(review).items() if value != []}
 
 
-def _listed(take: Take, kind: str) -> list[Json]:
-    return list(take.corrections.get(kind, ()))
+def _listed(review: TrialReview, kind: str) -> list[Json]:
+    return list(review.corrections.get(kind, ()))
 
 
 def _near(times_s: list[float], time_s: float, slack_s: float) -> list[float]:
     return [other_s for other_s in times_s if abs(other_s - time_s) <= slack_s]
 
 
-def _within(take: Take, time_s: float) -> float:
-    first_s, last_s = take.as_read.times_s[[0, -1]].tolist()
+def _within(review: TrialReview, time_s: float) -> float:
+    first_s, last_s = review.as_read.times_s[[0, -1]].tolist()
     if not first_s - SAME_S <= time_s <= last_s + SAME_S:
         raise OptionError(f"{time_s:.2f} s is outside the recording.")
     return round(time_s, 4)

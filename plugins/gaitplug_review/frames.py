@@ -31,13 +31,13 @@ def jpeg(pixels: Pixels, quality: int = 80) -> bytes:
     return stream.getvalue()
 
 
-class Reel:
+class FrameCache:
     def __init__(self, trial: Trial, scratch: Path) -> None:
         if (video := footage_of(trial, anonymise=False)) is None:
             raise InputError(trial.file or trial.name, "has no video, or it has changed", "Add it again.")
         self._video, self._times_s = video, trial.times_s
         self._file = tempfile.TemporaryFile(dir=scratch)  # noqa: SIM115 - `close` does it
-        self._places: list[tuple[int, int]] = []  # each frame's offset and size
+        self._extents: list[tuple[int, int]] = []  # each frame's offset and size
         self._changed, self._decoding = threading.Condition(), threading.Lock()
         self._decoded: dict[int, Frame] = {}
         self._filling = True
@@ -46,10 +46,10 @@ class Reel:
 
     def picture(self, number: int) -> bytes:
         with self._changed:
-            if number < len(self._places) + WORTH_WAITING:
-                self._changed.wait_for(lambda: number < len(self._places) or not self._filling)
-            if number < len(self._places):
-                offset, size = self._places[number]
+            if number < len(self._extents) + WORTH_WAITING:
+                self._changed.wait_for(lambda: number < len(self._extents) or not self._filling)
+            if number < len(self._extents):
+                offset, size = self._extents[number]
                 self._file.seek(offset)
                 return self._file.read(size)
         return _small(self.frame(number, range(number - number % 4, number - number % 4 + 4)))
@@ -67,7 +67,7 @@ class Reel:
         self._filling = False
         self._thread.join()
         with self._changed:
-            self._places = []
+            self._extents = []
             self._file.close()
 
     def _fill(self) -> None:
@@ -86,7 +86,7 @@ class Reel:
         with self._changed:
             offset = self._file.seek(0, io.SEEK_END)
             self._file.write(picture)
-            self._places.append((offset, len(picture)))
+            self._extents.append((offset, len(picture)))
             self._changed.notify_all()
         return offset
 
@@ -95,22 +95,22 @@ def _small(frame: Frame) -> bytes:
     return jpeg(frame.rgb(round(frame.size_px[0] * min(1, LONGEST_SIDE_PX / max(frame.size_px)))))
 
 
-class Reels:
-    """Those of the last few trials that were looked at."""
+class FrameCaches:
+    """The frame caches of the last few trials that were looked at."""
 
     def __init__(self, scratch: Path) -> None:
         self._scratch, self._lock = scratch, threading.Lock()
-        self._reels: dict[Trial, Reel] = {}
+        self._caches: dict[Trial, FrameCache] = {}
 
-    def of(self, trial: Trial) -> Reel:
+    def of(self, trial: Trial) -> FrameCache:
         with self._lock:
-            reel = self._reels.pop(trial) if trial in self._reels else Reel(trial, self._scratch)
-            self._reels[trial] = reel
-            for old in list(self._reels)[:-KEPT_OPEN]:
-                self._reels.pop(old).close()
-            return reel
+            cache = self._caches.pop(trial) if trial in self._caches else FrameCache(trial, self._scratch)
+            self._caches[trial] = cache
+            for old in list(self._caches)[:-KEPT_OPEN]:
+                self._caches.pop(old).close()
+            return cache
 
     def close(self) -> None:
         with self._lock:
-            while self._reels:
-                self._reels.popitem()[1].close()
+            while self._caches:
+                self._caches.popitem()[1].close()

@@ -1,4 +1,4 @@
-"""What stands before every request: the token, the Host and Origin checks, and the security headers.
+"""Checks the token, Host and Origin of every request, and adds the security headers.
 
 The token is the first part of every path. A cookie would be sent to every other port of this computer.
 """

@@ -15,18 +15,18 @@ from filelock import FileLock, Timeout
 
 from gaitplug.errors import InputError
 from gaitplug.host import Host
+from gaitplug_review.allowed_paths import AllowedPaths
 from gaitplug_review.guard import LOOPBACK, Guard
-from gaitplug_review.places import Places
 
 if TYPE_CHECKING:
     import uvicorn
 
 
 class Server:
-    """Connections wait from the moment that it is made, so its address can be opened before `run`."""
+    """The web server. It listens as soon as it is made, so its address can be opened before `run`."""
 
-    def __init__(self, places: Places, port: int | None = None, host: Host | None = None) -> None:
-        self._places, self._host = places, host or Host.installed()
+    def __init__(self, allowed: AllowedPaths, port: int | None = None, host: Host | None = None) -> None:
+        self._allowed, self._host = allowed, host or Host.installed()
         try:
             self.socket = socket.create_server((LOOPBACK, port or 0))
         except OSError as error:
@@ -41,12 +41,12 @@ class Server:
         import uvicorn
 
         from gaitplug_review import app
-        from gaitplug_review.desk import Desk
+        from gaitplug_review.visit_store import VisitStore
 
         logging.getLogger("uvicorn.access").disabled = True  # every path holds the token
-        desk = Desk(self._places, self._host)
+        store = VisitStore(self._allowed, self._host)
         config = uvicorn.Config(
-            Guard(app.create(desk, self.stop), self._token, self.port),
+            Guard(app.create(store, self.stop), self._token, self.port),
             access_log=False,
             log_config=None,
             lifespan="off",
@@ -57,11 +57,11 @@ class Server:
         )
         self._server = uvicorn.Server(config)
         # Readers and the PDF printer pass patients' data through temporary files.
-        usual, tempfile.tempdir = tempfile.tempdir, str(self._places.private("scratch"))
+        usual, tempfile.tempdir = tempfile.tempdir, str(self._allowed.private("scratch"))
         try:
             self._server.run([self.socket])
         finally:
-            desk.close()
+            store.close()
             tempfile.tempdir = usual
 
     def stop(self) -> None:
@@ -69,10 +69,10 @@ class Server:
             self._server.should_exit = True
 
 
-def launch(places: Places, port: int | None, *, browser: bool) -> None:
+def launch(allowed: AllowedPaths, port: int | None, *, browser: bool) -> None:
     """One app serves each given place. Its lock ends with its process, so a stale address is never opened."""
-    name = hashlib.sha256(repr((places.given, port)).encode()).hexdigest()[:16]
-    note = places.private("running") / name
+    name = hashlib.sha256(repr((allowed.given, port)).encode()).hexdigest()[:16]
+    note = allowed.private("running") / name
     running = FileLock(note.with_suffix(".lock"), blocking=False)
     with FileLock(note.parent / "starting.lock"):
         try:
@@ -80,7 +80,7 @@ def launch(places: Places, port: int | None, *, browser: bool) -> None:
         except Timeout:
             server = None
         else:
-            server = Server(places, port)
+            server = Server(allowed, port)
             note.write_text(server.address, encoding="ascii")
         address = note.read_text(encoding="ascii")
     click.echo(address)

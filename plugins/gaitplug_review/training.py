@@ -14,7 +14,7 @@ from gaitplug.floor import Floor
 from gaitplug.heel_labels import TABLE, Label
 from gaitplug.system import files
 from gaitplug.trial import Json, Trial
-from gaitplug_review.opened import Opened
+from gaitplug_review.open_visit import OpenVisit
 
 
 class TrainingSet:
@@ -23,11 +23,13 @@ class TrainingSet:
     def __init__(self, folder: Path) -> None:
         self.folder, self._lock = folder, threading.Lock()
 
-    def update(self, opened: Opened) -> None:
+    def update(self, open_visit: OpenVisit) -> None:
         with self._lock:
-            with opened.lock:
-                visit = opened.visit
-                placed = [(t.shown, p) for t in opened.walks for p in t.corrections.get("heel_points", ())]
+            with open_visit.lock:
+                visit = open_visit.visit
+                placed = [
+                    (t.shown, p) for t in open_visit.walks for p in t.corrections.get("heel_points", ())
+                ]
                 floor = Floor.read(visit.floor) if placed and visit.floor.exists() else None
             if placed or (self.folder / visit.id).exists():
                 # Training keeps a person's crops together, and needs no name for that.

@@ -24,8 +24,8 @@ NEAR, FURTHER = 0.1, 0.3  # shares of a movement, through which its end is extra
 
 
 @dataclass(frozen=True)
-class Outing:
-    """Frames: seated, then upright, then seated again."""
+class Excursion:
+    """One time away from the chair, as the frames in which the person sits, stands, and sits again."""
 
     before: slice
     upright: slice
@@ -50,42 +50,45 @@ def postures(cues: Cues) -> list[tuple[bool, slice]]:
     return [(group[0][2], slice(group[0][0], group[-1][1])) for group in groups]
 
 
-def outings(cues: Cues, postures: Sequence[tuple[bool, slice]]) -> Iterator[Outing]:
+def excursions(cues: Cues, postures: Sequence[tuple[bool, slice]]) -> Iterator[Excursion]:
     waiting_from = None
     for (seated, before), (_, upright), (_, after) in zip(postures, postures[1:], postures[2:], strict=False):
         if seated:
             if waiting_from is None:
                 waiting_from = before.start if before is not postures[0][1] else 0
-            yield Outing(before, upright, after, waiting_from)
+            yield Excursion(before, upright, after, waiting_from)
             if np.ptp(cues.times_s[upright]) > MAX_TRY_S:
                 waiting_from = None
 
 
-def rising(cues: Cues, outing: Outing) -> tuple[Array, float, float]:
+def rising(cues: Cues, excursion: Excursion) -> tuple[Array, float, float]:
     """How far the hips have risen, from 0 to 1; when they leave the seat; and when hips and trunk are up."""
-    times_s, last = cues.times_s, outing.before.stop - 1
-    low = _seat_beside(cues, cues.thigh[outing.before][::-1], cues.thigh[outing.after])
-    share = _risen(cues, outing, low)
+    times_s, last = cues.times_s, excursion.before.stop - 1
+    low = _seat_beside(cues, cues.thigh[excursion.before][::-1], cues.thigh[excursion.after])
+    share = _risen(cues, excursion, low)
     lift_s = _end_s(times_s[last::-1], share[last::-1])
-    return share, lift_s, _straight_s(cues, outing, lift_s, _end_s(times_s[last:], 1 - share[last:]))
+    return share, lift_s, _straight_s(cues, excursion, lift_s, _end_s(times_s[last:], 1 - share[last:]))
 
 
-def sitting_s(cues: Cues, outing: Outing) -> tuple[float, float] | None:
+def sitting_s(cues: Cues, excursion: Excursion) -> tuple[float, float] | None:
     """From when the hips start down until they reach the seat; None if the recording ends well before."""
-    times_s, first = cues.times_s, outing.after.start
-    seated, last_s = cues.thigh[outing.after], times_s[outing.after.stop - 1]
-    low, before = _seat_beside(cues, seated, cues.thigh[outing.before]), _seat(cues.thigh[outing.before])
-    share = _risen(cues, outing, low)
+    times_s, first = cues.times_s, excursion.after.start
+    seated, last_s = cues.thigh[excursion.after], times_s[excursion.after.stop - 1]
+    low, before = (
+        _seat_beside(cues, seated, cues.thigh[excursion.before]),
+        _seat(cues.thigh[excursion.before]),
+    )
+    share = _risen(cues, excursion, low)
     if last_s - _end_s(times_s[first:], share[first:]) < REST_S:  # too short to show the seat's level
         if np.nanmin(seated) > before + SAME_SEAT:
             return None
-        share = _risen(cues, outing, min(low, before + SAME_SEAT / 3))
-    seat_s = min(_end_s(times_s[first : outing.after.stop], share[first : outing.after.stop]), last_s)
+        share = _risen(cues, excursion, min(low, before + SAME_SEAT / 3))
+    seat_s = min(_end_s(times_s[first : excursion.after.stop], share[first : excursion.after.stop]), last_s)
     return _end_s(times_s[first::-1], 1 - share[first::-1]), float(seat_s)
 
 
-def _risen(cues: Cues, outing: Outing, low: float) -> Array:
-    return signals.bridged((cues.thigh - low) / (signals.median(cues.thigh[outing.upright]) - low))
+def _risen(cues: Cues, excursion: Excursion, low: float) -> Array:
+    return signals.bridged((cues.thigh - low) / (signals.median(cues.thigh[excursion.upright]) - low))
 
 
 def _seat_beside(cues: Cues, thigh: Array, other_time: Array) -> float:
@@ -120,13 +123,13 @@ def crossing_s(times_s: Array, values: Array, level: float) -> float:
     return float(np.interp(level, values[pair], times_s[pair]))
 
 
-def _straight_s(cues: Cues, outing: Outing, lift_s: float, up_s: float) -> float:
+def _straight_s(cues: Cues, excursion: Excursion, lift_s: float, up_s: float) -> float:
     """The trunk often straightens after the legs. Someone who walks on bent is up when their hips are."""
     frames = cues.during(lift_s, up_s + max(STRAIGHTENING_S, 2 * (up_s - lift_s)))
     lean_deg = signals.bridged(cues.lean_deg)[frames]
     # A stoop shows more from some places on the path than from others.
     lean_deg = lean_deg - max(
-        signals.median(cues.lean_deg[outing.upright]), lean_deg[-len(lean_deg) // 4 :].min()
+        signals.median(cues.lean_deg[excursion.upright]), lean_deg[-len(lean_deg) // 4 :].min()
     )
     if not np.isfinite(lean_deg).all():
         return up_s

@@ -1,4 +1,4 @@
-"""What tells the phases apart, in a lab or from any side: posture, lean, heading and distance from the chair.
+"""The signals that tell the phases apart: posture, trunk lean, heading and distance from the chair.
 
 Lengths are in shanks, the one segment that stays upright and unshortened whether a person sits or walks.
 """

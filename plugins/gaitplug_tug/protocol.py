@@ -6,7 +6,7 @@ from gaitplug.keypoints import Bodies, Choice, Rows
 from gaitplug.landmarks import SIDES
 from gaitplug.providers import TaskProtocol
 from gaitplug.trial import Span, Trial
-from gaitplug_tug import seats
+from gaitplug_tug import subject
 from gaitplug_tug.options import FRONT, FRONT_FLOOR, FRONT_OFFSET
 
 PHASES = ("stand_up", "walk_out", "turn", "walk_back", "turn_to_sit", "sit_down")
@@ -29,7 +29,7 @@ class Tug(TaskProtocol):
         return None
 
     def choose_person(self, bodies: Bodies, tracks: list[Rows]) -> Choice | None:
-        return seats.riser(bodies, tracks)
+        return subject.first_to_rise(bodies, tracks)
 
     def mark(self, trial: Trial, context: Context) -> Trial:
         from gaitplug_tug import steps, timing

@@ -9,8 +9,8 @@ import numpy as np
 from gaitplug import signals
 from gaitplug.errors import InputError
 from gaitplug.trial import Array, Trial
-from gaitplug_tug import chair, starting, turns
-from gaitplug_tug.chair import Outing
+from gaitplug_tug import chair, start_time, turns
+from gaitplug_tug.chair import Excursion
 from gaitplug_tug.cues import Cues, Distance, hidden
 
 MIN_UPRIGHT_S = 2.0
@@ -36,7 +36,7 @@ class Timing:
 
 
 class NoTest(Exception):
-    """Says what the person did instead."""
+    """The recording holds no test. The message says what the person did instead."""
 
 
 def time(trial: Trial) -> Timing:
@@ -69,9 +69,9 @@ def _tests(cues: Cues) -> list[Timing]:
         raise NoTest("the person never stands up")
     reason = "the person is not seen rising from the chair"
     found = []
-    for outing in chair.outings(cues, postures):
+    for excursion in chair.excursions(cues, postures):
         try:
-            found.append(_timed(cues, outing))
+            found.append(_timed(cues, excursion))
         except NoTest as error:
             reason = str(error)
     if found:
@@ -79,20 +79,20 @@ def _tests(cues: Cues) -> list[Timing]:
     raise NoTest(reason if postures[-1][0] else "it ends before the person has sat down again")
 
 
-def _timed(cues: Cues, outing: Outing) -> Timing:
-    risen, lift_s, up_s = chair.rising(cues, outing)
-    if (sitting_s := chair.sitting_s(cues, outing)) is None:
+def _timed(cues: Cues, excursion: Excursion) -> Timing:
+    risen, lift_s, up_s = chair.rising(cues, excursion)
+    if (sitting_s := chair.sitting_s(cues, excursion)) is None:
         raise NoTest("it ends before the person has sat down again")
     down_s, end_s = sitting_s
     if down_s - up_s < MIN_UPRIGHT_S:
         raise NoTest(NO_WALK)
-    distance = cues.distance(outing.before)
+    distance = cues.distance(excursion.before)
     turns_s, seen = turns.find(cues, distance, up_s, down_s)
     furthest = _checked_distance(cues, distance.shanks, up_s, down_s, seen == 2)
     in_order = up_s < (turns_s[0] + turns_s[1]) / 2 < min(turns_s[2], down_s)
-    if not in_order or (not seen and _would_show_turns(cues, distance, outing)):
+    if not in_order or (not seen and _would_show_turns(cues, distance, excursion)):
         raise NoTest("the person is not seen to walk out, turn and walk back")
-    start = starting.find(cues, outing, risen, lift_s)
+    start = start_time.find(cues, excursion, risen, lift_s)
     boundaries_s = _in_order([start.time_s, up_s, *turns_s, down_s, end_s])
     doubts = _doubts(cues, boundaries_s, start.doubt, seen == 2)
     estimated_s = tuple(sorted({time_s for times_s in doubts.values() for time_s in times_s}))
@@ -101,8 +101,8 @@ def _timed(cues: Cues, outing: Outing) -> Timing:
     return Timing(boundaries_s, estimated_s, distance_m, not distance.rough, too_far, tuple(doubts))
 
 
-def _would_show_turns(cues: Cues, distance: Distance, outing: Outing) -> bool:
-    return not distance.rough and not hidden(cues.trial, "forefoot")[outing.upright].any()
+def _would_show_turns(cues: Cues, distance: Distance, excursion: Excursion) -> bool:
+    return not distance.rough and not hidden(cues.trial, "forefoot")[excursion.upright].any()
 
 
 def _doubts(

@@ -78,7 +78,7 @@ def _read(path: Path, context: Context) -> Trial:
 
 def _aligned(side: Trial, front: Trial, context: Context) -> tuple[Trial, Trial]:
     """The front trial stays on its own clock, where its frames are, and is given the side's events."""
-    from gaitplug_tug.aligning import align
+    from gaitplug_tug.synchronisation import align
 
     found = align(side, front, context[FRONT_OFFSET])
     times_s = front.times_s + found.offset_s

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 import gaitplug
 from gaitplug.cli import main
-from gaitplug.exporting.placing import file_names
+from gaitplug.exporting.destinations import file_names
 from gaitplug.testing import project, synthetic_static, synthetic_walk
 from gaitplug_c3d.document import Document
 

@@ -18,7 +18,7 @@ from gaitplug_hoi.features import PAIR, features
 
 
 @dataclass(frozen=True, eq=False)
-class Gait:
+class VisitGait:
     """One visit. The first axis of each array is the left leg and the right."""
 
     curves_deg: Array  # (2, 2, 101)
@@ -30,7 +30,7 @@ class Gait:
 @dataclass(frozen=True, eq=False)
 class Case:
     person: Person
-    visits: Mapping[str, Gait]
+    visits: Mapping[str, VisitGait]
 
     @property
     def affected(self) -> int | None:
@@ -62,7 +62,7 @@ def calibrate(cases: Sequence[Case], walks: Sequence[Walk], source: str) -> Cali
     return fitting.calibrate(members, source, hip_against_pelvis=not without_pelvis)
 
 
-def _gait(walks: Sequence[Walk]) -> Gait:
+def _gait(walks: Sequence[Walk]) -> VisitGait:
     seen = [[walk.reading.legs[side] for walk in walks if side in walk.reading.legs] for side in SIDES]
     best = [[leg for leg in legs if not leg.is_far] or legs for legs in seen]
     curves_deg = np.array(
@@ -71,7 +71,7 @@ def _gait(walks: Sequence[Walk]) -> Gait:
     trials_deg = [
         [w.reading.legs[side].curves_deg for side in SIDES] for w in walks if len(w.reading.legs) == 2
     ]
-    return Gait(
+    return VisitGait(
         curves_deg,
         np.array([_ankle_deg(legs) for legs in best]),
         np.array([features(leg_deg) for leg_deg in curves_deg]),

@@ -29,7 +29,7 @@ class Leg:
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class TrialCurves:
     legs: Mapping[Side, Leg] = field(default_factory=dict)
     fault: str | None = None  # why it is distorted or incomplete
     missing: str | None = None  # the angles that it lacks
@@ -40,7 +40,7 @@ class Walk:
     person: Person
     visit: str
     file: Path
-    reading: Reading
+    reading: TrialCurves
 
 
 def read(roster: Roster, context: Context, workers: cohort.Workers) -> list[Walk]:
@@ -50,22 +50,22 @@ def read(roster: Roster, context: Context, workers: cohort.Workers) -> list[Walk
         file = Path(result.file) if isinstance(result, InputError) else entry.file
         if isinstance(result, InputError) and context[ANONYMISE]:
             result = privacy.unnamed(result)
-        reading = Reading(fault=result.cause) if isinstance(result, InputError) else result
+        reading = TrialCurves(fault=result.cause) if isinstance(result, InputError) else result
         walks.append(Walk(roster.people[entry.subject], entry.visit, file, reading))
     return walks
 
 
-def read_trial(trial: Trial, context: Context) -> Reading:
+def read_trial(trial: Trial, context: Context) -> TrialCurves:
     """A lab's own angles and events are taken as they are, as in the paper; that saves most of the time."""
     own_angles = context[ANGLES] in (None, "file") and any(name in trial.angles for name in _ANGLES)
     if own_angles and (missing := _missing(trial)):
-        return Reading(missing=missing)
+        return TrialCurves(missing=missing)
     as_labelled = own_angles and context[EVENTS] in (None, "file") and not trial.details.corrections
     measured = _labelled_cycles(trial, context) if as_labelled else []
     if {cycle.side for cycle in measured} != set(SIDES):
         analysis = pipeline.run(trial, context)
         if missing := _missing(analysis.trial):
-            return Reading(missing=missing)
+            return TrialCurves(missing=missing)
         measured = list(analysis.cycles)
     return _reading(measured)
 
@@ -94,7 +94,7 @@ def _labelled_cycles(trial: Trial, context: Context) -> list[Cycle]:
     return measured
 
 
-def _reading(measured: Sequence[Cycle]) -> Reading:
+def _reading(measured: Sequence[Cycle]) -> TrialCurves:
     legs, faults = {}, []
     for side in SIDES:
         whole = strides.usable(measured, side)
@@ -115,4 +115,4 @@ def _reading(measured: Sequence[Cycle]) -> Reading:
             whole[0].limb == "far",
             whole[0].curves[f"{side}_hip_flexion"].convention,
         )
-    return Reading(legs, "; ".join(faults) or None)
+    return TrialCurves(legs, "; ".join(faults) or None)

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 from fastapi import Depends, Request, Response
 
 from gaitplug.errors import InputError
-from gaitplug_review.desk import Desk
-from gaitplug_review.opened import Opened
-from gaitplug_review.takes import Take
+from gaitplug_review.open_visit import OpenVisit
+from gaitplug_review.trial_review import TrialReview
+from gaitplug_review.visit_store import VisitStore
 
 
 def reply(data: Any, status: int = 200) -> Response:
@@ -16,26 +16,26 @@ def reply(data: Any, status: int = 200) -> Response:
     return Response(json.dumps(data, allow_nan=False), status, media_type="application/json")
 
 
-async def _desk(request: Request) -> Desk:
-    return request.app.state.desk
+async def _store(request: Request) -> VisitStore:
+    return request.app.state.store
 
 
-TheDesk = Annotated[Desk, Depends(_desk)]
+Store = Annotated[VisitStore, Depends(_store)]
 
 
-def _ready(desk: TheDesk, visit_id: str) -> Opened:
-    if (opened := desk.opened(visit_id)).working:
+def _ready(store: Store, visit_id: str) -> OpenVisit:
+    if (open_visit := store.open(visit_id)).working:
         raise InputError("This visit", "is still being read", "Try again in a moment.")
-    return opened
+    return open_visit
 
 
-Ready = Annotated[Opened, Depends(_ready)]
+Ready = Annotated[OpenVisit, Depends(_ready)]
 
 
-async def _take(opened: Ready, number: int) -> Take:
-    if not 0 <= number < len(opened.walks):
+async def _review(open_visit: Ready, number: int) -> TrialReview:
+    if not 0 <= number < len(open_visit.walks):
         raise InputError("This visit", f"has no recording {number}", "Open it again.")
-    return opened.walks[number]
+    return open_visit.walks[number]
 
 
-TheTake = Annotated[Take, Depends(_take)]
+Reviewed = Annotated[TrialReview, Depends(_review)]

@@ -9,11 +9,11 @@ from pydantic import BaseModel, FiniteFloat, PositiveInt
 from gaitplug.errors import InputError
 from gaitplug.floor import Floor
 from gaitplug.trial import Json
-from gaitplug_review.desk import Desk
-from gaitplug_review.opened import Change, Opened
-from gaitplug_review.routes.common import Ready, TheDesk, reply
+from gaitplug_review.open_visit import Change, OpenVisit
+from gaitplug_review.routes.common import Ready, Store, reply
 from gaitplug_review.views import floor as views
 from gaitplug_review.views import visit
+from gaitplug_review.visit_store import VisitStore
 
 router = APIRouter(prefix="/api")
 
@@ -28,8 +28,8 @@ class Marks(BaseModel):
     image_size_px: tuple[PositiveInt, PositiveInt]
 
     def floor(self) -> Floor:
-        pixels, places = [mark.pixel for mark in self.points], [mark.floor_m for mark in self.points]
-        return Floor.fit(pixels, places, self.image_size_px, "These marks")
+        pixels, floor_m = [mark.pixel for mark in self.points], [mark.floor_m for mark in self.points]
+        return Floor.fit(pixels, floor_m, self.image_size_px, "These marks")
 
 
 @router.post("/floor-grid")
@@ -38,36 +38,36 @@ def grid(marks: Marks) -> Response:
 
 
 @router.get("/visits/{visit_id}/floor")
-def saved(desk: TheDesk, opened: Ready) -> Response:
+def saved(store: Store, open_visit: Ready) -> Response:
     """This visit's marks, and the latest of another visit, for a camera that has not moved."""
-    own = opened.visit.floor
-    others = (own.parents[1] / other / own.name for other in desk.ids() if other != opened.visit.id)
+    own = open_visit.visit.floor
+    others = (own.parents[1] / other / own.name for other in store.ids() if other != open_visit.visit.id)
     found = {"own": own if own.exists() else None, "earlier": next(filter(Path.exists, others), None)}
     return reply({name: path and views.marks(Floor.read(path)) for name, path in found.items()})
 
 
 @router.get("/visits/{visit_id}/floor.json")
-def download(opened: Ready) -> Response:
-    if not opened.visit.floor.exists():
+def download(open_visit: Ready) -> Response:
+    if not open_visit.visit.floor.exists():
         raise InputError("This visit", "has no floor marks", "Save some first.")
-    return Response(opened.visit.floor.read_bytes(), media_type="application/json")
+    return Response(open_visit.visit.floor.read_bytes(), media_type="application/json")
 
 
 @router.put("/visits/{visit_id}/floor")
-def save(desk: TheDesk, opened: Ready, marks: Marks, later: BackgroundTasks) -> Response:
-    with tempfile.TemporaryDirectory(dir=opened.visit.folder, prefix=".") as scratch:
+def save(store: Store, open_visit: Ready, marks: Marks, later: BackgroundTasks) -> Response:
+    with tempfile.TemporaryDirectory(dir=open_visit.visit.folder, prefix=".") as scratch:
         marks.floor().write(path := Path(scratch, "floor.json"))
         content = {"text": path.read_text(encoding="utf-8")}
-    return _changed(desk, opened, content, later)
+    return _changed(store, open_visit, content, later)
 
 
 @router.delete("/visits/{visit_id}/floor")
-def remove(desk: TheDesk, opened: Ready, later: BackgroundTasks) -> Response:
-    return _changed(desk, opened, {}, later)
+def remove(store: Store, open_visit: Ready, later: BackgroundTasks) -> Response:
+    return _changed(store, open_visit, {}, later)
 
 
-def _changed(desk: Desk, opened: Opened, content: Json, later: BackgroundTasks) -> Response:
-    with opened.lock:
-        opened.change(Change(None, content))
-    later.add_task(desk.training.update, opened)
-    return reply(visit.state(opened))
+def _changed(store: VisitStore, open_visit: OpenVisit, content: Json, later: BackgroundTasks) -> Response:
+    with open_visit.lock:
+        open_visit.change(Change(None, content))
+    later.add_task(store.training.update, open_visit)
+    return reply(visit.state(open_visit))

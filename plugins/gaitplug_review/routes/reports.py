@@ -8,9 +8,9 @@ from gaitplug.errors import InputError
 from gaitplug.report import pdf
 from gaitplug.session import Result
 from gaitplug.session.visits import compare
-from gaitplug_review.desk import Desk
 from gaitplug_review.guard import POLICY, REPORT_POLICY
-from gaitplug_review.routes.common import Ready, TheDesk, reply
+from gaitplug_review.routes.common import Ready, Store, reply
+from gaitplug_review.visit_store import VisitStore
 from gaitplug_review.visits import Visit
 
 router = APIRouter(prefix="/api")
@@ -19,31 +19,33 @@ Ids = Annotated[list[str], Query(alias="visit")]
 
 
 @router.get("/visits/{visit_id}/report.{form}")
-def report(desk: TheDesk, opened: Ready, form: Form) -> Response:
-    with opened.lock:
-        result = opened.result or _saved(desk, opened.visit)  # its recordings may be out of reach today
+def report(store: Store, open_visit: Ready, form: Form) -> Response:
+    with open_visit.lock:
+        result = open_visit.result or _saved(
+            store, open_visit.visit
+        )  # its recordings may be out of reach today
     return _served(result.to_html(), form)
 
 
 @router.get("/comparison")
-def comparable(desk: TheDesk, ids: Ids) -> Response:
-    return reply({"visits": compare(_in_order(desk, ids)).data["visits"]})
+def comparable(store: Store, ids: Ids) -> Response:
+    return reply({"visits": compare(_in_order(store, ids)).data["visits"]})
 
 
 @router.get("/comparison.{form}")
-def comparison(desk: TheDesk, ids: Ids, form: Form) -> Response:
-    return _served(compare(_in_order(desk, ids)).to_html(), form)
+def comparison(store: Store, ids: Ids, form: Form) -> Response:
+    return _served(compare(_in_order(store, ids)).to_html(), form)
 
 
-def _in_order(desk: Desk, ids: list[str]) -> list[Result]:
-    visits = sorted(map(desk.visit, ids), key=lambda visit: (visit.options.get("date", ""), visit.id))
-    return [_saved(desk, visit) for visit in visits]
+def _in_order(store: VisitStore, ids: list[str]) -> list[Result]:
+    visits = sorted(map(store.visit, ids), key=lambda visit: (visit.options.get("date", ""), visit.id))
+    return [_saved(store, visit) for visit in visits]
 
 
-def _saved(desk: Desk, visit: Visit) -> Result:
+def _saved(store: VisitStore, visit: Visit) -> Result:
     if not visit.result.exists():
         raise InputError("This visit", "has no results", "Open it to see why.")
-    return Result(Result.open(visit.result).data, context=visit.context(desk.host))
+    return Result(Result.open(visit.result).data, context=visit.context(store.host))
 
 
 def _served(html: str, form: Form) -> Response:

@@ -81,7 +81,7 @@ export function charts(visit, player, signal) {
   let movers = [];
   const move = () => movers.forEach((mover) => mover(player.time, slack));
   const draw = () => {
-    const { panels, cycles } = visit.take;
+    const { panels, cycles } = visit.trial;
     const figures = panels.map(() => h("figure", h("figcaption.row", "…"), s("svg")));
     const key = [
       panels.some((panel) => panel.band) && "Grey: normal range",

@@ -12,8 +12,8 @@ import { tools } from "./tools.js";
 import { viewer } from "./viewer.js";
 
 export async function showCheck(page, visit) {
-  const [{ signal }, { number }, times] = [page, visit, await get(`${visit.takePath}/times`)];
-  const [first] = visit.take.cycles;
+  const [{ signal }, { number }, times] = [page, visit, await get(`${visit.trialPath}/times`)];
+  const [first] = visit.trial.cycles;
   const start = first
     ? nearest(times, first.doubt ? first.start_s : (first.start_s + 3 * first.end_s) / 4)
     : times.length >> 1;
@@ -32,7 +32,7 @@ export async function showCheck(page, visit) {
   }
 
   function update() {
-    problem.textContent = visit.take.error ?? "";
+    problem.textContent = visit.trial.error ?? "";
     table.draw();
     angles.draw();
     redraw();

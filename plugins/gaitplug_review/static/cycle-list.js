@@ -41,31 +41,31 @@ export function cycleList(editor) {
   const { visit } = editor;
 
   function draw() {
-    const [{ take }, picked, scrolled] = [visit, editor.cycle, items.scrollTop];
-    const used = take.cycles.filter((cycle) => !cycle.left_out).length;
+    const [{ trial }, picked, scrolled] = [visit, editor.cycle, items.scrollTop];
+    const used = trial.cycles.filter((cycle) => !cycle.left_out).length;
     fill(
       heading,
       h("h2.grow", "Cycles"),
       h(
         "span.small",
-        take.cycles.length ? `${used} of ${take.cycles.length} used · click to judge` : "None was found",
+        trial.cycles.length ? `${used} of ${trial.cycles.length} used · click to judge` : "None was found",
       ),
     );
     fill(
       items,
-      take.cycles.map((cycle) => item(editor, cycle, cycle === picked)),
+      trial.cycles.map((cycle) => item(editor, cycle, cycle === picked)),
     ).scrollTop = scrolled;
     items.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
     fill(
       changes,
-      { hidden: !take.corrected },
+      { hidden: !trial.corrected },
       h(
         "summary",
-        `${take.changes.length ? counted(take.changes.length, "correction") : "Your choices"}, saved`,
+        `${trial.changes.length ? counted(trial.changes.length, "correction") : "Your choices"}, saved`,
       ),
       h(
         "ul",
-        take.changes.map((text) => h("li", text)),
+        trial.changes.map((text) => h("li", text)),
       ),
       button("Remove all corrections", () => visit.correct(() => ({ do: "clear" })), "danger"),
     );

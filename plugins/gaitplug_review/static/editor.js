@@ -15,7 +15,7 @@ export class Editor {
 
   /** Foot events, and the boundaries of phases, which have no side; in order of time. */
   get marks() {
-    const { events, phases } = this.visit.take;
+    const { events, phases } = this.visit.trial;
     const ends = new Set(phases.flatMap((phase) => [phase.start_s, phase.end_s]));
     return [...events, ...[...ends].map((time_s) => ({ time_s }))].sort((a, b) => a.time_s - b.time_s);
   }
@@ -35,7 +35,7 @@ export class Editor {
   get cycle() {
     const own = this.#cycle;
     const middle = own && (own.start_s + own.end_s) / 2;
-    return this.visit.take.cycles.find(
+    return this.visit.trial.cycles.find(
       (c) => c.side === own?.side && c.start_s <= middle && middle < c.end_s,
     );
   }
@@ -65,7 +65,7 @@ export class Editor {
   }
 
   stepCycle(by) {
-    const { cycles } = this.visit.take;
+    const { cycles } = this.visit.trial;
     this.pickCycle(cycles.at((cycles.indexOf(this.cycle) + by) % cycles.length));
   }
 

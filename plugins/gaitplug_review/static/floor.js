@@ -32,7 +32,7 @@ class FloorScreen {
 
   async load() {
     const { own, earlier } = await get(`${this.visit.path}/floor`);
-    this.earlier = `${earlier?.image_size_px}` === `${this.visit.take.box.slice(2)}` && earlier;
+    this.earlier = `${earlier?.image_size_px}` === `${this.visit.trial.box.slice(2)}` && earlier;
     this.#use(own?.points ?? []);
     this.saved = own && JSON.stringify(this.#body());
     this.#check();
@@ -51,7 +51,7 @@ class FloorScreen {
     );
     if (typed.length < CORNERS.length || typed.flat().includes("")) return null;
     const points = this.marks.map(({ pixel }, i) => ({ pixel, floor_m: typed[i].map((cm) => cm / 100) }));
-    return { points, image_size_px: this.visit.take.box.slice(2) };
+    return { points, image_size_px: this.visit.trial.box.slice(2) };
   }
 
   #changed() {
@@ -76,7 +76,7 @@ class FloorScreen {
           .join(" "),
       }),
     );
-    this.problem.textContent = grid?.message ?? (inUse ? this.visit.take.error : "") ?? "";
+    this.problem.textContent = grid?.message ?? (inUse ? this.visit.trial.error : "") ?? "";
     this.status.textContent =
       missing > 0
         ? `Click corner ${this.marks.length + 1} in the picture.`
@@ -116,7 +116,7 @@ class FloorScreen {
       h(
         "p.soft",
         "For truer step lengths, from a camera that stands still.",
-        visit.state.takes.length > 1 && " The marks count for every video of this visit.",
+        visit.state.trials.length > 1 && " The marks count for every video of this visit.",
       ),
       h(
         "ol",
@@ -140,7 +140,7 @@ class FloorScreen {
       marks.length > 0 && button("Take back the last mark", () => (marks.pop(), this.#changed())),
       h(
         "div.stack.warnings",
-        visit.take.warnings.map((text) => h("p.notice", text)),
+        visit.trial.warnings.map((text) => h("p.notice", text)),
       ),
       !marks.length &&
         this.earlier &&
@@ -157,7 +157,7 @@ class FloorScreen {
 }
 
 export async function showFloor(page, visit) {
-  const [screen, times] = [new FloorScreen(visit, page.signal), await get(`${visit.takePath}/times`)];
+  const [screen, times] = [new FloorScreen(visit, page.signal), await get(`${visit.trialPath}/times`)];
   const { board } = screen;
   const slider = h("input.grow", {
     type: "range",
@@ -165,7 +165,7 @@ export async function showFloor(page, visit) {
     value: visit.frames.get(visit.number) ?? 0,
   });
   const showFrame = () =>
-    board.showPicture(`api/${visit.takePath}/frames/${slider.value}?full=true`, visit.take.box);
+    board.showPicture(`api/${visit.trialPath}/frames/${slider.value}?full=true`, visit.trial.box);
   slider.addEventListener("change", showFrame);
   showFrame();
   await screen.load();

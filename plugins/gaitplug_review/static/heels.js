@@ -20,13 +20,13 @@ function stepOf({ step }) {
 }
 
 export async function showHeels(page, visit) {
-  let { strikes, labels } = await get(`${visit.takePath}/heels`);
+  let { strikes, labels } = await get(`${visit.trialPath}/heels`);
   if (!strikes.length)
     return page.show(notice("No foot strike was found", h("p", "Add some under Check steps.")));
   let [chosen, shown] = [0, 0];
   const [thumbnails, hint, items] = [h("div.row.crops"), h("div.row.transport"), h("div.items")];
   const current = () => [strikes[chosen], strikes[chosen].crops[shown]];
-  const picture = (strike, crop) => `api/${visit.takePath}/feet/${strike.side}/${crop.frame}?at=${crop.box}`;
+  const picture = (strike, crop) => `api/${visit.trialPath}/feet/${strike.side}/${crop.frame}?at=${crop.box}`;
   const choose = (strike, crop = 0) => (([chosen, shown] = [strike, crop]), draw());
 
   function place(pixel) {
@@ -86,7 +86,7 @@ export async function showHeels(page, visit) {
   visit.addEventListener(
     "change",
     async () => {
-      ({ strikes } = await get(`${visit.takePath}/heels`));
+      ({ strikes } = await get(`${visit.trialPath}/heels`));
       strikes.length ? draw() : page.reload();
     },
     { signal: page.signal },

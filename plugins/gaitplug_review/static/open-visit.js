@@ -5,19 +5,19 @@ export class OpenVisit extends EventTarget {
   #queue = Promise.resolve();
   number = null; // of the recording on show
   frames = new Map(); // where each recording was left
-  take = null;
+  trial = null;
 
   constructor(id) {
     super();
     Object.assign(this, { id, path: `visits/${id}` });
   }
 
-  get takePath() {
-    return `${this.path}/takes/${this.number}`;
+  get trialPath() {
+    return `${this.path}/trials/${this.number}`;
   }
 
   get toCheck() {
-    return this.state.takes.reduce((sum, take) => sum + (take.failed ? 0 : take.to_check), 0);
+    return this.state.trials.reduce((sum, trial) => sum + (trial.failed ? 0 : trial.to_check), 0);
   }
 
   link(tab) {
@@ -35,8 +35,8 @@ export class OpenVisit extends EventTarget {
     return this.inTurn(async () => (this.state = await get(this.path)));
   }
 
-  async loadTake() {
-    this.take = await get(this.takePath);
+  async loadTrial() {
+    this.trial = await get(this.trialPath);
   }
 
   send(method, path, body) {
@@ -47,7 +47,7 @@ export class OpenVisit extends EventTarget {
   correct(edit, then) {
     return this.inTurn(async () => {
       const body = edit();
-      if (body) await this.#send("POST", `takes/${this.number}/edits`, body, then);
+      if (body) await this.#send("POST", `trials/${this.number}/edits`, body, then);
     });
   }
 
@@ -60,7 +60,7 @@ export class OpenVisit extends EventTarget {
     try {
       this.state = await call(method, path ? `${this.path}/${path}` : this.path, body);
       this.number = this.state.changed ?? this.number;
-      if (this.take && this.state.takes?.[this.number]) await this.loadTake();
+      if (this.trial && this.state.trials?.[this.number]) await this.loadTrial();
       then?.(body);
     } finally {
       document.body.removeAttribute("aria-busy");

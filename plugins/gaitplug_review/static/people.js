@@ -7,7 +7,7 @@ import { nearest } from "./player.js";
 const [WIDTH, HEIGHT, MAX_SHOWN] = [120, 190, 24];
 
 async function portrait(canvas, visit, frame, [left, top, right, bottom]) {
-  const picture = await createImageBitmap(await blob(`${visit.takePath}/frames/${frame}`));
+  const picture = await createImageBitmap(await blob(`${visit.trialPath}/frames/${frame}`));
   const [pen, scale] = [
     canvas.getContext("2d"),
     Math.min(WIDTH / (right - left), HEIGHT / (bottom - top)) * 0.9,
@@ -15,17 +15,17 @@ async function portrait(canvas, visit, frame, [left, top, right, bottom]) {
   pen.translate(WIDTH / 2, HEIGHT / 2);
   pen.scale(scale, scale);
   pen.translate(-(left + right) / 2, -(top + bottom) / 2);
-  pen.drawImage(picture, ...visit.take.box);
+  pen.drawImage(picture, ...visit.trial.box);
   Object.assign(pen, { strokeStyle: "#ffd84d", lineWidth: 2 / scale });
   pen.strokeRect(left, top, right - left, bottom - top);
 }
 
 function card(visit, player, person, close) {
-  const canvas = visit.take.video && person.box_px && h("canvas", { width: WIDTH, height: HEIGHT });
+  const canvas = visit.trial.video && person.box_px && h("canvas", { width: WIDTH, height: HEIGHT });
   if (canvas) portrait(canvas, visit, nearest(player.times, person.time_s), person.box_px);
   const seen =
     "start_s" in person && h("div.small", `${person.start_s.toFixed(1)} to ${person.end_s.toFixed(1)} s`);
-  const pressed = { "aria-pressed": person.number === visit.take.person };
+  const pressed = { "aria-pressed": person.number === visit.trial.person };
   return button([canvas, person.name || `Person ${person.number}`, seen], () => close(person), "", pressed);
 }
 
@@ -33,7 +33,7 @@ export async function choosePerson(visit, player) {
   const person = await dialog("Who is the patient?", (close) => [
     h(
       "div.people",
-      visit.take.people.slice(0, MAX_SHOWN).map((person) => card(visit, player, person, close)),
+      visit.trial.people.slice(0, MAX_SHOWN).map((person) => card(visit, player, person, close)),
     ),
     h(
       "div.row",

@@ -5,14 +5,14 @@ import { paper, saveButtons } from "./paper.js";
 import { counted, patientOf } from "./words.js";
 
 function failure(page, visit) {
-  const { errors, can_undo, takes } = visit.state;
+  const { errors, can_undo, trials } = visit.state;
   return notice(
     "There are no results yet",
     errors.map((error) => h("p.notice", { role: "alert" }, error)),
     h(
       "div.row",
       can_undo && button("Undo the last change", () => visit.step("undo").then(page.reload), "primary"),
-      takes.length > 0 && h("a.button", { href: visit.link("check") }, "Look at the recording"),
+      trials.length > 0 && h("a.button", { href: visit.link("check") }, "Look at the recording"),
       h("a.button", { href: visit.link("details") }, "Change the details"),
       button("Try again", () => visit.send("POST", "retry").then(page.reload)),
     ),
@@ -36,7 +36,7 @@ export function showReport(page, visit) {
     sheet.firstChild.replaceWith(sheet.firstChild.cloneNode());
   };
   comments.addEventListener("change", keep);
-  comments.disabled = !state.takes.length;
+  comments.disabled = !state.trials.length;
   const toCheck = visit.toCheck;
   const name = `Gait report ${patientOf(state)} ${state.options.date ?? ""}`.trim();
   page.show(
@@ -45,7 +45,7 @@ export function showReport(page, visit) {
       sheet,
       h(
         "aside.stack",
-        !state.takes.length &&
+        !state.trials.length &&
           h("p", "This is the report as it last stood. It cannot be changed now, because:"),
         state.errors.map((error) => h("p.notice", error)),
         toCheck > 0 &&

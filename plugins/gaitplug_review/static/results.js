@@ -7,7 +7,7 @@ export function results(visit) {
 
   function draw() {
     if (revision === visit.state.revision) return;
-    const { table, measures } = visit.take;
+    const { table, measures } = visit.trial;
     const rows = measures.length ? measures : table;
     const row = ([label, unit, ...values]) =>
       h(
@@ -15,7 +15,7 @@ export function results(visit) {
         h("td", label, " ", h("span.small", `(${unit})`)),
         values.map((value, i) => h(before && before.get(label)?.[i] !== value ? "td.changed" : "td", value)),
       );
-    const title = visit.state.takes.length > 1 ? "All recordings" : "Results";
+    const title = visit.state.trials.length > 1 ? "All recordings" : "Results";
     const sides = measures.length ? h("th") : [h("th.side.left", "Left"), h("th.side.right", "Right")];
     fill(
       element,

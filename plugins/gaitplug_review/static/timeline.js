@@ -52,15 +52,15 @@ export class Timeline {
 
   draw() {
     if (this.#drag?.moved) return;
-    const { take } = this.editor.visit;
+    const { trial } = this.editor.visit;
     this.width = this.element.getBoundingClientRect().width || this.width;
     const marks = this.editor.marks.filter(({ time_s }) => this.#shows({ start_s: time_s, end_s: time_s }));
     fill(
       this.element,
-      SIDES.map((side) => this.#lane(take, side)),
+      SIDES.map((side) => this.#lane(trial, side)),
       this.#ticks(),
-      take.phases.filter((phase) => this.#shows(phase)).map((phase) => this.#phase(phase)),
-      take.swaps.map((swap) =>
+      trial.phases.filter((phase) => this.#shows(phase)).map((phase) => this.#phase(phase)),
+      trial.swaps.map((swap) =>
         this.#bar("swap", swap, PHASES + 2, BOTTOM - PHASES, "The legs were swapped here"),
       ),
       this.#swapping,
@@ -94,16 +94,16 @@ export class Timeline {
     );
   }
 
-  #lane(take, side) {
+  #lane(trial, side) {
     const [top, picked] = [TOPS[side], this.editor.cycle];
     const state = (cycle) => (cycle.doubt ? "doubt" : cycle.left_out ? "unused" : "");
     return s(
       `g.${side}`,
       this.#bar("lane", { start_s: -Infinity, end_s: Infinity }, top, LANE),
-      stances(take.events, side).map((stance) =>
+      stances(trial.events, side).map((stance) =>
         this.#bar("stance", stance, top + 8, LANE - 16, "Foot on the floor"),
       ),
-      take.cycles
+      trial.cycles
         .filter((cycle) => cycle.side === side)
         .map((cycle) =>
           this.#bar(

@@ -50,7 +50,7 @@ function idle(editor) {
     h("span.small.grow.clip.hint", "Drag a mark to move it."),
     select([["", "Add at this frame…"], ...events], "", { "aria-label": "Add at this frame", onchange: add }),
     button("Swap legs…", () => editor.swapStep(), "", { title: "From this frame (S)" }),
-    editor.visit.take.people.length > 1 &&
+    editor.visit.trial.people.length > 1 &&
       button("Choose person…", () => choosePerson(editor.visit, editor.player)),
   ];
 }

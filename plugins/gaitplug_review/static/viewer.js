@@ -38,17 +38,17 @@ function drawPose(pen, pose, colours, width) {
   }
 }
 
-function draw(canvas, take, [left, top, width, height], picture, pose) {
+function draw(canvas, trial, [left, top, width, height], picture, pose) {
   canvas.width = canvas.clientWidth * devicePixelRatio;
   canvas.height = canvas.clientHeight * devicePixelRatio;
   const [pen, scale] = [canvas.getContext("2d"), Math.min(canvas.width / width, canvas.height / height)];
   pen.translate(canvas.width / 2, canvas.height / 2);
   pen.scale(scale, scale);
   pen.translate(-left - width / 2, -top - height / 2);
-  if (picture) pen.drawImage(picture, ...take.box);
+  if (picture) pen.drawImage(picture, ...trial.box);
   pen.fillStyle = "#e9edf1";
-  if (take.ground !== null)
-    pen.fillRect(left - canvas.width / scale, take.ground, (3 * canvas.width) / scale, height);
+  if (trial.ground !== null)
+    pen.fillRect(left - canvas.width / scale, trial.ground, (3 * canvas.width) / scale, height);
   if (pose)
     drawPose(pen, pose, picture ? ON_VIDEO : ON_PAPER, ((picture ? 2.5 : 4) * devicePixelRatio) / scale);
 }
@@ -90,18 +90,18 @@ export function viewer(visit, player, signal) {
   const [skeleton, closeUp] = [true, false].map((checked) =>
     h("input", { type: "checkbox", checked, onchange: () => player.show() }),
   );
-  const pictureOf = (frame) => pictures(`${visit.takePath}/frames/${frame}`);
+  const pictureOf = (frame) => pictures(`${visit.trialPath}/frames/${frame}`);
   let [drawing, wanted] = [null, false];
 
   async function drawFrame(frame) {
-    const { take } = visit;
-    const chunk = `${visit.takePath}/poses/${Math.floor(frame / POSES_AT_ONCE)}?of=${encodeURIComponent(take.body)}`;
+    const { trial } = visit;
+    const chunk = `${visit.trialPath}/poses/${Math.floor(frame / POSES_AT_ONCE)}?of=${encodeURIComponent(trial.body)}`;
     const [picture, bodies] = await Promise.all([
-      take.video && pictureOf(frame).then(createImageBitmap),
+      trial.video && pictureOf(frame).then(createImageBitmap),
       poses(chunk),
     ]);
     const pose = bodies[frame % POSES_AT_ONCE];
-    draw(canvas, take, (closeUp.checked && pose.legs) || take.box, picture, skeleton.checked && pose);
+    draw(canvas, trial, (closeUp.checked && pose.legs) || trial.box, picture, skeleton.checked && pose);
     canvas.dataset.frame = frame;
     if (!picture) return;
     picture.close();
@@ -126,12 +126,12 @@ export function viewer(visit, player, signal) {
     "div.row.key",
     h("span.side.left", "Left"),
     h("span.side.right", "Right"),
-    visit.take.video && h("label.row", skeleton, "Skeleton"),
+    visit.trial.video && h("label.row", skeleton, "Skeleton"),
     h("label.row", closeUp, "Close-up"),
   );
   return h(
     "section.card.stage",
-    h(`div.screen.${visit.take.video ? "" : "plain"}`, key, canvas),
+    h(`div.screen.${visit.trial.video ? "" : "plain"}`, key, canvas),
     transport(player),
   );
 }

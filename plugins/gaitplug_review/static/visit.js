@@ -11,14 +11,14 @@ import { day, patientOf } from "./words.js";
 
 const POLL_MS = 250;
 const always = () => true;
-const filmed = (visit) => visit.state.takes[visit.number]?.video;
+const filmed = (visit) => visit.state.trials[visit.number]?.video;
 const TABS = [
   { name: "report", label: "Report", show: showReport, fits: always },
   {
     name: "check",
     label: "Check steps",
     show: showCheck,
-    fits: (visit) => visit.state.takes.length,
+    fits: (visit) => visit.state.trials.length,
     edits: true,
   },
   { name: "floor", label: "Floor", show: showFloor, fits: filmed, edits: true },
@@ -50,7 +50,7 @@ async function finished(page) {
 }
 
 function heading(page, current) {
-  const { takes, can_undo, can_redo } = visit.state;
+  const { trials, can_undo, can_redo } = visit.state;
   const link = (tab) =>
     h(
       "a",
@@ -58,9 +58,9 @@ function heading(page, current) {
       tab.label,
       tab.name === "check" && visit.toCheck > 0 && h("span.badge.doubt", visit.toCheck),
     );
-  const names = takes.map((take, number) => [
+  const names = trials.map((trial, number) => [
     number,
-    take.name + (take.failed ? " (not used)" : take.to_check ? ` (${take.to_check} to check)` : ""),
+    trial.name + (trial.failed ? " (not used)" : trial.to_check ? ` (${trial.to_check} to check)` : ""),
   ]);
   const choose = (event) => visit.inTurn(() => (visit.number = +event.target.value)).then(page.reload);
   page.heading(
@@ -70,7 +70,7 @@ function heading(page, current) {
     current.edits &&
       h(
         "div.row.history",
-        takes.length > 1 && select(names, visit.number, { "aria-label": "Recording", onchange: choose }),
+        trials.length > 1 && select(names, visit.number, { "aria-label": "Recording", onchange: choose }),
         button("Undo", () => visit.step("undo"), "", { disabled: !can_undo, title: "Ctrl+Z" }),
         button("Redo", () => visit.step("redo"), "", { disabled: !can_redo, title: "Ctrl+Y" }),
       ),
@@ -90,21 +90,21 @@ export async function showVisit(page, id, name) {
   if (visit?.id !== id) visit = new OpenVisit(id);
   await finished(page);
   if (signal.aborted) return;
-  const { takes } = visit.state;
-  if (!takes[visit.number])
+  const { trials } = visit.state;
+  if (!trials[visit.number])
     visit.number = Math.max(
-      takes.findIndex((take) => take.to_check && !take.failed),
+      trials.findIndex((trial) => trial.to_check && !trial.failed),
       0,
     );
   const [tab, number] = [TABS.find((tab) => tab.name === name && tab.fits(visit)) ?? TABS[0], visit.number];
   heading(page, tab);
-  visit.take = null;
+  visit.trial = null;
   visit.addEventListener("change", () => (visit.number === number ? heading(page, tab) : page.reload()), {
     signal,
   });
   if (tab.edits) {
     addEventListener("keydown", undoKeys, { signal });
-    await visit.loadTake();
+    await visit.loadTrial();
   }
   if (!signal.aborted) await tab.show(page, visit);
 }

@@ -1,4 +1,4 @@
-"""Every cycle of a take, used or not, with those that deserve a look first."""
+"""Every cycle of a trial, used or not, with those that deserve a look first."""
 
 import dataclasses
 import statistics
@@ -7,38 +7,38 @@ from gaitplug import pipeline
 from gaitplug.analysis import Cycle
 from gaitplug.pipeline import DROPPED, is_due_to
 from gaitplug.trial import Json, Span
-from gaitplug_review.takes import Take
+from gaitplug_review.trial_review import TrialReview
 
 # These only order the list, and change no result.
 UNUSUAL_DURATION = 0.15  # of this leg's median
 UNUSUAL_STANCE_PCT = 6.0
-MIN_FELLOWS = 3
+MIN_CYCLES = 3
 
 
-def judged(take: Take) -> list[Json]:
-    sound, faulty = pipeline.cut(pipeline.Timeline(take.shown))
-    steady, unsteady = pipeline.steady(sound, take.shown.phases)
-    if take.analysis:
-        used, left_out = take.analysis.cycles, take.analysis.left_out
+def judged(review: TrialReview) -> list[Json]:
+    sound, faulty = pipeline.cut(pipeline.Timeline(review.shown))
+    steady, unsteady = pipeline.steady(sound, review.shown.phases)
+    if review.analysis:
+        used, left_out = review.analysis.cycles, review.analysis.left_out
     else:  # a dropped cycle must still be listed, to be used again
         used, left_out = (
             (),
             (*faulty, *unsteady, *(dataclasses.replace(s, name="not measured") for s in steady)),
         )
     usual = {side: _usual([c for c in used if c.side == side]) for side in {cycle.side for cycle in used}}
-    has_offs = any(event.kind == "foot_off" for event in take.shown.events)
-    rows = [_row(take, c, None, _doubt(c, *usual[c.side], has_offs)) for c in used]
-    rows += [_row(take, s, s.name, None if _is_expected(take, s) else s.name) for s in left_out if s.side]
+    has_offs = any(event.kind == "foot_off" for event in review.shown.events)
+    rows = [_row(review, c, None, _doubt(c, *usual[c.side], has_offs)) for c in used]
+    rows += [_row(review, s, s.name, None if _is_expected(review, s) else s.name) for s in left_out if s.side]
     # A label brings back a dropped or unusual cycle, but not one whose events or phase rule it out.
     usable = {(stride.side, stride.start_s) for stride in steady}
     rows = [row | {"usable": (row["side"], row["start_s"]) in usable} for row in rows]
     return sorted(rows, key=lambda row: (not row["doubt"], row["start_s"]))
 
 
-def _row(take: Take, cycle: Cycle | Span, left_out: str | None, doubt: str | None) -> Json:
+def _row(review: TrialReview, cycle: Cycle | Span, left_out: str | None, doubt: str | None) -> Json:
     verdicts = [
         verdict["verdict"]
-        for verdict in take.corrections.get("cycles", ())
+        for verdict in review.corrections.get("cycles", ())
         if verdict["side"] == cycle.side and cycle.start_s <= verdict["time_s"] < cycle.end_s
     ]
     return {
@@ -51,17 +51,19 @@ def _row(take: Take, cycle: Cycle | Span, left_out: str | None, doubt: str | Non
     }
 
 
-def _is_expected(take: Take, span: Span) -> bool:
+def _is_expected(review: TrialReview, span: Span) -> bool:
     """Turning, starting and stopping are left out by design."""
-    of_phases = (d.name for d in take.shown.doubts if any(is_due_to(d, phase) for phase in take.shown.phases))
+    of_phases = (
+        d.name for d in review.shown.doubts if any(is_due_to(d, phase) for phase in review.shown.phases)
+    )
     return span.name in (DROPPED, pipeline.UNSTEADY, *of_phases)
 
 
-def _usual(fellows: list[Cycle]) -> tuple[float | None, float | None]:
-    durations_s = [cycle.end_s - cycle.start_s for cycle in fellows]
-    stances_pct = [stance for cycle in fellows if (stance := cycle.parameters.get("stance_pct"))]
+def _usual(cycles: list[Cycle]) -> tuple[float | None, float | None]:
+    durations_s = [cycle.end_s - cycle.start_s for cycle in cycles]
+    stances_pct = [stance for cycle in cycles if (stance := cycle.parameters.get("stance_pct"))]
     duration_s, stance_pct = (
-        statistics.median(values) if len(values) >= MIN_FELLOWS else None
+        statistics.median(values) if len(values) >= MIN_CYCLES else None
         for values in (durations_s, stances_pct)
     )
     return duration_s, stance_pct

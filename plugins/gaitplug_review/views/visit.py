@@ -1,46 +1,46 @@
-"""A visit in the list, and at the head of its screens."""
+"""A visit's row in the list of visits, and its state for the header of its screens."""
 
 from gaitplug.errors import InputError
 from gaitplug.inputs.corrections_file import SUFFIX
 from gaitplug.system import files
 from gaitplug.trial import Json
 from gaitplug_review import messages
-from gaitplug_review.desk import Desk
-from gaitplug_review.opened import Opened
+from gaitplug_review.open_visit import OpenVisit
 from gaitplug_review.views import cycles
+from gaitplug_review.visit_store import VisitStore
 from gaitplug_review.visits import UPLOADS, Visit
 
 
-def listed(desk: Desk, visit_id: str) -> Json:
+def listed(store: VisitStore, visit_id: str) -> Json:
     try:
-        visit = desk.visit(visit_id)
+        visit = store.visit(visit_id)
     except InputError as error:
         return {"id": visit_id, "options": {}, "recordings": [messages.of(error)], "analysed": False}
     return _facts(visit)
 
 
-def state(opened: Opened) -> Json:
-    if opened.working:
-        return _facts(opened.visit) | {"working": True, "progress": opened.progress}
-    with opened.lock:
-        takes = [
+def state(open_visit: OpenVisit) -> Json:
+    if open_visit.working:
+        return _facts(open_visit.visit) | {"working": True, "progress": open_visit.progress}
+    with open_visit.lock:
+        trials = [
             {
-                "name": take.shown.name,
-                "video": bool(take.as_read.details.video),
-                "to_check": sum(bool(cycle["doubt"]) for cycle in cycles.judged(take)),
-                "failed": bool(take.error),
+                "name": review.shown.name,
+                "video": bool(review.as_read.details.video),
+                "to_check": sum(bool(cycle["doubt"]) for cycle in cycles.judged(review)),
+                "failed": bool(review.error),
             }
-            for take in opened.walks
+            for review in open_visit.walks
         ]
-        return _facts(opened.visit) | {
+        return _facts(open_visit.visit) | {
             "working": False,
-            "revision": opened.revision,
-            "errors": opened.errors,
-            "takes": takes,
-            "has_floor": opened.visit.floor.exists(),
-            "can_undo": bool(opened.done),
-            "can_redo": bool(opened.undone),
-            "command": opened.visit.command(),
+            "revision": open_visit.revision,
+            "errors": open_visit.errors,
+            "trials": trials,
+            "has_floor": open_visit.visit.floor.exists(),
+            "can_undo": bool(open_visit.done),
+            "can_redo": bool(open_visit.undone),
+            "command": open_visit.visit.command(),
         }
 
 

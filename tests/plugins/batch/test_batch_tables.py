@@ -3,6 +3,7 @@ import unicodedata
 
 import numpy as np
 import pytest
+from gaitplug_batch.names import safe_names
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -12,8 +13,7 @@ from gaitplug.host import Host
 from gaitplug.providers import Index
 from gaitplug_batch import outcomes
 from gaitplug_batch.groups import Groups, Mean
-from gaitplug_batch.names import safe_names
-from gaitplug_batch.outcomes import Curve, Kind, Outcome
+from gaitplug_batch.outcomes import Curve, Outcome, OutcomeKey
 from gaitplug_batch.visit import Rows
 
 
@@ -41,7 +41,7 @@ def test_conventions_are_never_averaged_and_a_gap_is_no_person():
         ("anatomical", 20.0),
         ("sagittal", None),
     ):
-        kind = Kind("knee", "left", "deg", convention)
+        kind = OutcomeKey("knee", "left", "deg", convention)
         curves = [Curve(kind, [value], [None], 1)] if value else []
         groups.add("", Rows("", {}, 1, [Outcome(kind, value)], curves, {}))
     for means in (groups.outcomes, groups.curves):
@@ -80,13 +80,13 @@ def test_outcomes_carry_their_curves_convention_and_indices_their_reference():
         "indices": {"score": {"total": 2.0, "reference": "adults"}},
     }
     assert outcomes.outcomes(pooled, host) == [
-        Outcome(Kind("knee_flexion_max_deg", "left", "deg", "sagittal", "", "near"), 60, 2, 3),
-        Outcome(Kind("score.total", "", "SD", "other+sagittal", "adults"), 2, 0.5),
+        Outcome(OutcomeKey("knee_flexion_max_deg", "left", "deg", "sagittal", "", "near"), 60, 2, 3),
+        Outcome(OutcomeKey("score.total", "", "SD", "other+sagittal", "adults"), 2, 0.5),
     ]
 
 
 def test_times_of_peaks_are_averaged_around_the_cycle():
-    groups, kind = Groups([]), Kind("hip_flexion_max_pct", "left", "% of cycle")
+    groups, kind = Groups([]), OutcomeKey("hip_flexion_max_pct", "left", "% of cycle")
     for value in (97.0, 1.0):
         groups.add("", Rows("", {}, 1, [Outcome(kind, value)], [], {}))
     (own,) = groups.outcomes.values()

@@ -18,7 +18,7 @@ from gaitplug.context import Context
 from gaitplug.system import files
 from gaitplug.testing import Camera, project, synthetic_walk
 from gaitplug.testing.contracts.video import write_video
-from gaitplug_heel import evaluation, model, samples, sightings
+from gaitplug_heel import detections, evaluation, model, samples
 from gaitplug_heel.rendering import crops
 from gaitplug_heel.rendering.legs import Leg
 
@@ -112,7 +112,7 @@ def test_a_heel_that_never_comes_down_is_left_to_the_landmarks(filmed, red, tmp_
 def test_a_point_needs_most_sure_frames_and_two_at_least(alike, strays, seed):
     rng = np.random.default_rng(seed)
     pixels = [*rng.normal(50, 0.2, (alike, 2)), *((100 * i, np.nan if i % 2 else 0) for i in range(strays))]
-    found = sightings.agreed(np.arange(alike + strays), rng.permutation(pixels), 3)
+    found = detections.consensus(np.arange(alike + strays), rng.permutation(pixels), 3)
     assert (found is not None) == (alike > max((strays + 1) // 2, 1))
     assert found is None or found.pixel == pytest.approx([50, 50], abs=1)
 

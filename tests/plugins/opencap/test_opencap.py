@@ -8,7 +8,7 @@ from scipy.signal import find_peaks
 
 import gaitplug
 from gaitplug import InputError
-from gaitplug.comparison import measured_with
+from gaitplug.comparison import measurement_setup
 from gaitplug.formats.mot import read_mot
 from gaitplug.host import Host
 from gaitplug.testing import synthetic_static, synthetic_walk
@@ -88,7 +88,7 @@ def test_markers_and_video_of_one_walk_are_kept_apart(tmp_path):
         ("walk", "Mocap", "trc", 0),
     ]
     both, alone = (gaitplug.analyze(tmp_path, **only).to_dict() for only in ({}, {"trial": f"{video}/walk"}))
-    assert [measured_with.kinds(trial, Host.installed()) for trial in both["trials"]] == [
+    assert [measurement_setup.kinds(trial, Host.installed()) for trial in both["trials"]] == [
         ("markerless",),
         ("markers",),
     ]
@@ -103,7 +103,7 @@ def test_monocular_gives_its_optimised_walk_as_from_a_single_camera(tmp_path, an
         trial = gaitplug.load(given)
         assert (trial.name, knee_offset_deg(trial)) == ("walk_1", 0)
     (analysed,) = gaitplug.analyze(tmp_path, anonymise=anonymise).to_dict()["trials"]
-    assert measured_with.kinds(analysed, Host.installed()) == ("video",)
+    assert measurement_setup.kinds(analysed, Host.installed()) == ("video",)
     draft = gaitplug.load(tmp_path / f"MarkerData/{name}/{name}.trc")
     assert knee_offset_deg(draft) == 8 and "before its optimisation" in history(draft)
 

@@ -9,8 +9,8 @@ import time
 import httpx
 
 from gaitplug.cli import main
+from gaitplug_review.allowed_paths import AllowedPaths
 from gaitplug_review.launching import Server
-from gaitplug_review.places import Places
 from tests.plugins.review import filming
 
 PATIENCE_S = 120
@@ -30,7 +30,7 @@ class App:
         self.start(given)
 
     def start(self, given=None):
-        self.server = Server(Places.create(self.workspace, given), host=filming.host())
+        self.server = Server(AllowedPaths.create(self.workspace, given), host=filming.host())
         self.thread = threading.Thread(target=self.server.run, daemon=True)
         self.thread.start()
         self.address = self.server.address
@@ -67,7 +67,7 @@ class App:
         return until(lambda: not (state := self.get(visit))["working"] and state)
 
     def edit(self, visit, do, **fields):
-        return self.http.post(f"{visit}/takes/0/edits", json={"do": do, **fields})
+        return self.http.post(f"{visit}/trials/0/edits", json={"do": do, **fields})
 
     def result(self, visit):
         return json.loads((self.workspace / visit / "results" / "result.json").read_text())

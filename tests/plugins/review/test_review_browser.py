@@ -236,7 +236,7 @@ def test_a_phase_boundary_of_a_timed_up_and_go_is_moved(page, app, tmp_path, mon
     gaitplug.export(synthetic_tug(), "trial", tmp_path / "tug.gaitplug")
     visit = app.add(tmp_path / "tug.gaitplug", protocol="tug")
     before = app.result(visit)["indices"]["tug"]["total_s"]
-    cycles = app.get(f"{visit}/takes/0")["cycles"]
+    cycles = app.get(f"{visit}/trials/0")["cycles"]
     assert {cycle["doubt"] for cycle in cycles if cycle["left_out"] == "not straight walking"} == {None}
     go_to(page, app, visit, "check")
     page.locator(".mark.boundary").first.click()

@@ -18,12 +18,12 @@ from tests.plugins.review import filming
 from tests.plugins.review.running import assert_command_line_agrees, until
 
 
-def take(app, visit):
-    return app.get(f"{visit}/takes/0")
+def trial_view(app, visit):
+    return app.get(f"{visit}/trials/0")
 
 
 def events(app, visit):
-    return [(e["side"], e["kind"], round(e["time_s"], 3)) for e in take(app, visit)["events"]]
+    return [(e["side"], e["kind"], round(e["time_s"], 3)) for e in trial_view(app, visit)["events"]]
 
 
 def judge(app, visit, cycle, verdict):
@@ -37,7 +37,7 @@ def test_events_are_moved_added_deleted_and_undone_beside_the_recording(app, wal
     app.restart(folder / "walk.c3d")
     visit = app.add(names=["walk.c3d"], comments="--not a flag")
     first = events(app, visit)
-    strike = next(e for e in take(app, visit)["events"][3:] if e["kind"] == "foot_strike")
+    strike = next(e for e in trial_view(app, visit)["events"][3:] if e["kind"] == "foot_strike")
     which, time_s = {"side": strike["side"], "kind": "foot_strike"}, round(strike["time_s"], 3)
     others = [event for event in first if event != (*which.values(), time_s)]
     for from_s, to_s in (
@@ -49,7 +49,7 @@ def test_events_are_moved_added_deleted_and_undone_beside_the_recording(app, wal
         assert sorted(events(app, visit)) == sorted(
             others + ([(*which.values(), round(to_s, 3))] if to_s else [])
         )
-    doubtful = take(app, visit)["cycles"][0]
+    doubtful = trial_view(app, visit)["cycles"][0]
     assert doubtful["doubt"]
     assert doubtful["start_s"] < time_s < doubtful["end_s"]
     app.edit(visit, "event", **which, to_s=time_s).raise_for_status()
@@ -83,28 +83,28 @@ def test_senseless_corrections_are_refused_and_change_nothing(app, walk_c3d):
 
 def test_dropping_every_cycle_leaves_no_stale_result_and_is_mended_after_a_restart(app, walk_c3d):
     visit = app.add(walk_c3d)
-    for cycle in take(app, visit)["cycles"]:
+    for cycle in trial_view(app, visit)["cycles"]:
         state = judge(app, visit, cycle, "drop")
     assert not state["analysed"]
     assert "dropped by a person" in state["errors"][0]
     assert app.http.get(f"{visit}/report.html").status_code == 422
     app.restart()
     app.state(visit)
-    assert judge(app, visit, take(app, visit)["cycles"][0], "typical")["analysed"]
+    assert judge(app, visit, trial_view(app, visit)["cycles"][0], "typical")["analysed"]
     assert [cycle["label"] for cycle in app.result(visit)["trials"][0]["cycles"]] == ["typical"]
 
 
 def test_a_swap_takes_along_what_was_placed_and_a_second_takes_it_back(app, walk_video):
     visit = app.add(walk_video)
-    judge(app, visit, take(app, visit)["cycles"][0], "atypical")
-    before, poses = app.result(visit), app.get(f"{visit}/takes/0/poses/0")
+    judge(app, visit, trial_view(app, visit)["cycles"][0], "atypical")
+    before, poses = app.result(visit), app.get(f"{visit}/trials/0/poses/0")
     app.edit(visit, "swap", start_s=60, end_s=0).raise_for_status()
     peaks = [
         max(r["curves"][f"{side}_knee_flexion"]["mean"])
         for r, side in ((before, "left"), (app.result(visit), "right"))
     ]
     assert peaks[1] == pytest.approx(peaks[0], abs=1)
-    assert app.get(f"{visit}/takes/0/poses/0") != poses
+    assert app.get(f"{visit}/trials/0/poses/0") != poses
     sides = [
         next(c["side"] for c in r["trials"][0]["cycles"] if c["label"]) for r in (before, app.result(visit))
     ]
@@ -118,7 +118,7 @@ def test_moving_a_turns_boundary_changes_which_strides_count(app, tmp_path):
         synthetic_walk(out_and_back=True, strides=8, rate_hz=50), "trial", tmp_path / "walk.gaitplug"
     )
     visit = app.add(tmp_path / "walk.gaitplug")
-    turn = next(phase for phase in take(app, visit)["phases"] if phase["name"] == "turn")
+    turn = next(phase for phase in trial_view(app, visit)["phases"] if phase["name"] == "turn")
     counts = [len(app.result(visit)["trials"][0]["cycles"])]
     assert app.edit(visit, "boundary", from_s=turn["end_s"], to_s=turn["start_s"] - 0.1).status_code == 422
     for from_s, to_s in ((0, 1.2), (1.2, 0)):
@@ -127,8 +127,8 @@ def test_moving_a_turns_boundary_changes_which_strides_count(app, tmp_path):
         ).raise_for_status()
         counts.append(len(app.result(visit)["trials"][0]["cycles"]))
     assert counts[1] < counts[0] == counts[2]
-    assert len(take(app, visit)["changes"]) == 1
-    turning = [cycle for cycle in take(app, visit)["cycles"] if cycle["left_out"] == "turning"]
+    assert len(trial_view(app, visit)["changes"]) == 1
+    turning = [cycle for cycle in trial_view(app, visit)["cycles"] if cycle["left_out"] == "turning"]
     assert {(cycle["doubt"], cycle["usable"]) for cycle in turning} == {(None, False)}
 
 
@@ -138,7 +138,7 @@ def test_corrections_for_other_content_or_from_elsewhere_are_not_overwritten(app
     sidecar = corrections_file.save(gaitplug.load(kept), {"swaps": [{"start_s": 0, "end_s": 9}]})
     assert "somewhere else" in app.edit(visit, "clear").json()["message"]
     app.state(visit)
-    assert take(app, visit)["swaps"]
+    assert trial_view(app, visit)["swaps"]
     gaitplug.export(synthetic_walk(speed_mps=1), "c3d", tmp_path / "walk.c3d")
     assert "other content" in app.state(app.add(tmp_path / "walk.c3d", sidecar))["errors"][0]
 
@@ -151,7 +151,7 @@ def test_details_are_changed_and_a_visit_is_deleted(app, walk_video):
     assert app.state(visit)["options"] == {"height": 0.86, "patient_id": "P3"}
     assert app.result(visit)["spatiotemporal"]["speed_mps"]["mean"] == pytest.approx(speed_mps / 2, rel=0.02)
     assert filming.Squares.runs == runs
-    app.http.get(f"{visit}/takes/0/frames/0").raise_for_status()
+    app.http.get(f"{visit}/trials/0/frames/0").raise_for_status()
     app.http.delete(visit).raise_for_status()
     assert not [file for file in app.workspace.rglob("*") if file.is_file()]
 
@@ -192,12 +192,12 @@ def test_a_report_outlasts_its_folder_and_a_damaged_visit_hides_no_others(app, w
 def test_frames_of_a_phones_video_are_upright_and_in_step(app, tmp_path, monkeypatch, max_bytes):
     monkeypatch.setattr(frames, "MAX_BYTES", max_bytes)
     visit = app.add(filming.film(tmp_path / "IMG_1.MOV", as_phone=True))
-    times_s = app.get(f"{visit}/takes/0/times")
+    times_s = app.get(f"{visit}/trials/0/times")
     for frame in (len(times_s) - 1, 0, 19, 20, 21, 50):
-        picture = Image.open(io.BytesIO(app.http.get(f"{visit}/takes/0/frames/{frame}").content))
+        picture = Image.open(io.BytesIO(app.http.get(f"{visit}/trials/0/frames/{frame}").content))
         assert picture.size == filming.SIZE_PX
         assert filming.number_in(np.asarray(picture)) == round(times_s[frame] * filming.RATE_HZ)
-    assert app.http.get(f"{visit}/takes/0/frames/{len(times_s)}").status_code == 422
+    assert app.http.get(f"{visit}/trials/0/frames/{len(times_s)}").status_code == 422
 
 
 def place_heel(app, visit, strike):
@@ -210,7 +210,7 @@ def test_heel_train_accepts_the_points_and_none_that_was_undone(app, walk_video,
     folder = app.workspace / "heel-labels"
     for patient in ("Name A", "Name B", "Name C", "Name D"):
         visit = app.add(walk_video, patient_id=patient)
-        for strike in app.get(f"{visit}/takes/0/heels")["strikes"][1:4]:
+        for strike in app.get(f"{visit}/trials/0/heels")["strikes"][1:4]:
             place_heel(app, visit, strike)
         app.http.post(f"{visit}/history/undo").raise_for_status()
     app.http.delete(visit).raise_for_status()

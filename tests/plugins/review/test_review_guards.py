@@ -46,7 +46,7 @@ def test_nothing_is_served_without_this_runs_token(app, walk_c3d):
     token = prefix(app).strip("/")
     assert len(token) >= 32
     app.state(visit)
-    paths = ["", "main.js", "base.css", "api/home", f"api/{visit}/report.html", f"api/{visit}/takes/0"]
+    paths = ["", "main.js", "base.css", "api/home", f"api/{visit}/report.html", f"api/{visit}/trials/0"]
     for path in paths:
         assert raw(app, prefix(app) + path)[0] == 200
         for wrong in ("/", old, f"/{token[:-1]}/", f"/{token}0/", f"//{token}/", "/%C3%A9/"):

@@ -13,8 +13,8 @@ from gaitplug.pipeline.corrections import swap_legs
 from gaitplug.pipeline.preprocessing import preprocess
 from gaitplug.testing import Camera, project, synthetic_tug
 from gaitplug.trial import Subject
-from gaitplug_tug import sound
-from gaitplug_tug.aligning import align
+from gaitplug_tug import claps
+from gaitplug_tug.synchronisation import align
 
 FRAME_S = 1 / 30
 TEST = synthetic_tug(step_width_m=0.14)
@@ -63,9 +63,9 @@ def test_another_attempt_is_not_aligned():
 
 def test_claps_must_match_in_one_way_only():
     anywhere = (-np.inf, np.inf)
-    assert sound.offset_s(np.array([1.0, 1.3, 7.0]), np.array([3.0, 3.3]), anywhere) == pytest.approx(-2)
-    assert sound.offset_s(np.array([1.0, 1.3]), np.array([3.0]), anywhere) is None
-    assert sound.offset_s(np.array([1.0]), np.array([3.0]), (0, 1)) is None
+    assert claps.offset_s(np.array([1.0, 1.3, 7.0]), np.array([3.0, 3.3]), anywhere) == pytest.approx(-2)
+    assert claps.offset_s(np.array([1.0, 1.3]), np.array([3.0]), anywhere) is None
+    assert claps.offset_s(np.array([1.0]), np.array([3.0]), (0, 1)) is None
 
 
 def test_width_is_the_front_cameras_whatever_its_axes(tmp_path):

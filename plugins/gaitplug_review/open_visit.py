@@ -1,4 +1,4 @@
-"""A visit that is being worked on: its takes, its present result, and what can be undone."""
+"""A visit that is being worked on: its trials, its present result, and what can be undone."""
 
 import dataclasses
 import secrets
@@ -18,12 +18,12 @@ from gaitplug.session import Result, Session
 from gaitplug.system import files
 from gaitplug.trial import Json, Trial
 from gaitplug.video import VideoSource
-from gaitplug_review import fence, messages
-from gaitplug_review.places import Places
-from gaitplug_review.takes import Take
+from gaitplug_review import messages, read_guard
+from gaitplug_review.allowed_paths import AllowedPaths
+from gaitplug_review.trial_review import TrialReview
 from gaitplug_review.visits import Visit
 
-_one_network = threading.Lock()  # a pose network uses every core
+_network_lock = threading.Lock()  # a pose network uses every core
 
 
 class Closed(BaseException):
@@ -31,17 +31,17 @@ class Closed(BaseException):
 
 
 class Change(NamedTuple):
-    take: Take | None  # None for the floor
+    review: TrialReview | None  # None for the floor
     content: Json  # its corrections; or the floor file's `text`, if there is one
 
 
-class Opened:
+class OpenVisit:
     """Reads on a thread of its own. Once it is no longer `working`, hold `lock` to use it."""
 
-    def __init__(self, visit: Visit, places: Places, host: Host) -> None:
-        self.visit, self._places, self.host = visit, places, host
+    def __init__(self, visit: Visit, allowed: AllowedPaths, host: Host) -> None:
+        self.visit, self._allowed, self.host = visit, allowed, host
         self.lock = threading.RLock()
-        self.takes: list[Take] = []
+        self.reviews: list[TrialReview] = []
         self.result: Result | None = None
         self.errors: list[str] = []
         self.revision = ""  # changes with the result
@@ -49,7 +49,7 @@ class Opened:
         self.undone: list[Change] = []
         self.done: list[Change] = []  # each is what stood before
         self._unread = Log()
-        self._takes: dict[Recording | None, Take] = {}
+        self._reviews: dict[Recording | None, TrialReview] = {}
         self._closed = False
         self.working = True
         self._thread = threading.Thread(target=self._open, daemon=True)
@@ -60,8 +60,8 @@ class Opened:
         return self.visit.context(self.host, self._track)
 
     @property
-    def walks(self) -> list[Take]:
-        return [take for take in self.takes if not take.trial.is_static]
+    def walks(self) -> list[TrialReview]:
+        return [review for review in self.reviews if not review.trial.is_static]
 
     def close(self) -> None:
         self._closed = True
@@ -89,21 +89,21 @@ class Opened:
 
     def _applied(self, change: Change) -> Change:
         """Keeps the change even if it leaves nothing to analyse, and returns the one that takes it back."""
-        take, content = change
-        if take is None:
+        review, content = change
+        if review is None:
             before = self._set_floor(content)
         else:
-            self._places.checked(take.recording.path)
-            before = take.corrections
+            self._allowed.checked(review.recording.path)
+            before = review.corrections
             try:
-                take.use(content, self.context)
-                corrections_file.save(take.as_read, content)
+                review.use(content, self.context)
+                corrections_file.save(review.as_read, content)
             except Exception:
-                take.use(before, self.context)
+                review.use(before, self.context)
                 self._analyse()
                 raise
-        self._analyse(afresh=take is None)
-        return Change(take, before)
+        self._analyse(afresh=review is None)
+        return Change(review, before)
 
     def _set_floor(self, content: Json) -> Json:
         path = self.visit.floor
@@ -118,9 +118,9 @@ class Opened:
     def _open(self) -> None:
         try:
             with suppress(Closed):
-                paths = [self._places.checked(path) for path in self.visit.paths]
+                paths = [self._allowed.checked(path) for path in self.visit.paths]
                 loaded = inputs.read_all(paths, self.context, self._unread, self._find, self._read)
-                self.takes = [self._takes[one.recording] for one in loaded]
+                self.reviews = [self._reviews[one.recording] for one in loaded]
                 self._analyse()
         except Exception as error:  # noqa: BLE001 - it is shown, and the app goes on
             self.errors = [messages.of(error)]
@@ -128,31 +128,35 @@ class Opened:
             self.working = False
 
     def _find(self, path: Path, context: Context) -> list[Recording]:
-        with fence.around(self._places):
+        with read_guard.confined_to(self._allowed):
             return inputs.find(path, context)
 
     def _read(self, recording: Recording, context: Context) -> Trial:
         # A video's reader opens nothing beside it, but it does need its network's files.
-        with _one_network if isinstance(recording.source, VideoSource) else fence.around(self._places):
-            self._takes[recording] = Take(recording, context)
-        return self._takes[recording].trial
+        with (
+            _network_lock
+            if isinstance(recording.source, VideoSource)
+            else read_guard.confined_to(self._allowed)
+        ):
+            self._reviews[recording] = TrialReview(recording, context)
+        return self._reviews[recording].trial
 
     def _analyse(self, *, afresh: bool = False) -> None:
-        for take in self.takes if afresh else ():
-            take.forget()
+        for review in self.reviews if afresh else ():
+            review.forget()
         context, log = self.context, Log([*self._unread.failures], [*self._unread.warnings])
-        session = Session(context, log, job_for=lambda walk: self._takes[walk.recording].analysed)
+        session = Session(context, log, job_for=lambda walk: self._reviews[walk.recording].analysed)
         self.result, self.revision = None, secrets.token_hex(4)
-        loaded = [Loaded(take.trial, context, take.recording) for take in self.takes]
+        loaded = [Loaded(review.trial, context, review.recording) for review in self.reviews]
         last: list[Exception] = []
         try:
             self.result = session.run(loaded) if loaded else None
         except (InputError, OptionError) as error:
-            last = [error] if any(take.analysis for take in self.takes) or not log.failures else []
+            last = [error] if any(review.analysis for review in self.reviews) or not log.failures else []
         self.errors = [messages.of(error) for error in (*log.failures, *last)]
         if self.result:
             self.result.save(self.visit.result.parent, report=False)
-        elif self.takes:
+        elif self.reviews:
             self.discard_result()
 
     @contextmanager

@@ -1,4 +1,4 @@
-"""Floor marks hold only while the camera stays put, and the floor too.
+"""Detects a moving camera or a treadmill, with which a floor calibration does not hold.
 
 Any recording shows a pan or a treadmill, as feet that slide while they stand. A video also shows the drift of
 a hand-held camera: tiles of the background no longer match (phase correlation; Kuglin and Hines 1975).
@@ -22,43 +22,46 @@ from gaitplug_heel import footprints
 from gaitplug_heel.footprints import Stance
 
 MAX_SLIDE = 0.3  # leg lengths a second
-LOOKS = 4
+FRAMES_COMPARED = 4
 LONG_SIDE_PX, TILE_PX = 640, 64
 MAX_DRIFT_PX = 2  # at that size
 MIN_TEXTURE, MIN_TILES = 0.08, 4
 MIN_MATCH, MIN_STILL_SHARE = 0.4, 0.33
 
 
-class Look(NamedTuple):
+class Background(NamedTuple):
     spectra: NDArray[np.complex128]  # of each tile
     texture: Array  # how well each tile matches itself; 0 where the person is
 
 
-def checked(trial: Trial, stood: Sequence[Stance]) -> Trial:
+def checked(trial: Trial, stances: Sequence[Stance]) -> Trial:
     """`InputError` if the camera moves during the walk, and a warning if it has moved before."""
     file = trial.file or trial.name
     remedy = "Film an overground walk from a tripod, or leave out --floor and give --height."
-    if slide(trial, stood) > MAX_SLIDE:
+    if slide(trial, stances) > MAX_SLIDE:
         cause = "the feet slide through the picture as they stand, so the camera moves or this is a treadmill"
         raise InputError(file, f"{cause}, and floor marks cannot be used", remedy)
     if not (trial.details.video and trial.file and trial.file.is_file()):
         return trial
     recording = trial.file, trial.sha256, trial.details.clock_scale
-    times_s = [trial.times_s[0], *np.linspace(stood[0].strike.time_s, stood[-1].strike.time_s, LOOKS)]
-    opening, first, *later = (_look(trial, *_picture(*recording, time_s)) for time_s in times_s)
-    if any(_moved(first, look) for look in later):
+    times_s = [
+        trial.times_s[0],
+        *np.linspace(stances[0].strike.time_s, stances[-1].strike.time_s, FRAMES_COMPARED),
+    ]
+    opening, first, *later = (_background(trial, *_picture(*recording, time_s)) for time_s in times_s)
+    if any(_moved(first, background) for background in later):
         raise InputError(file, "the camera moves during the walk, so floor marks cannot be used", remedy)
     if _moved(opening, first):
         text = "The camera moved before the walk. Lengths are right only if the floor marks' pixels were read"
-        return trial.noting("warning", f"{text} off a frame after {stood[0].strike.time_s:.1f} s.")
+        return trial.noting("warning", f"{text} off a frame after {stances[0].strike.time_s:.1f} s.")
     return trial
 
 
-def slide(trial: Trial, stood: Sequence[Stance]) -> float:
+def slide(trial: Trial, stances: Sequence[Stance]) -> float:
     """How fast the stillest part of the standing foot usually moves, in leg lengths a second."""
     leg_px, speeds = body.leg_length(trial)[:, None], []
     for side in SIDES:
-        own = [stance for stance in stood if stance.strike.side == side]
+        own = [stance for stance in stances if stance.strike.side == side]
         velocities = [
             footprints.while_down(
                 signals.velocity(body.part(trial, side, name), trial.times_s) / leg_px, name, own
@@ -69,7 +72,7 @@ def slide(trial: Trial, stood: Sequence[Stance]) -> float:
     return signals.median(np.concatenate(speeds))
 
 
-@functools.lru_cache(maxsize=8 * LOOKS)  # the review app checks again after each correction
+@functools.lru_cache(maxsize=8 * FRAMES_COMPARED)  # the review app checks again after each correction
 def _picture(file: Path, sha256: str, clock_scale: float, time_s: float) -> tuple[Pixels, float, float]:
     """A frame's brightness, with its scale and time."""
     frame = Video(file, clock_scale=clock_scale).frame_at(time_s)
@@ -78,7 +81,7 @@ def _picture(file: Path, sha256: str, clock_scale: float, time_s: float) -> tupl
     return frame.brightness(frame.whole, (width, height)), scale, frame.time_s
 
 
-def _look(trial: Trial, picture: Pixels, scale: float, time_s: float) -> Look:
+def _background(trial: Trial, picture: Pixels, scale: float, time_s: float) -> Background:
     height, width = picture.shape
     corners = (
         np.mgrid[0 : width - TILE_PX + 1 : TILE_PX, height % TILE_PX : height : TILE_PX].reshape(2, -1).T
@@ -88,7 +91,7 @@ def _look(trial: Trial, picture: Pixels, scale: float, time_s: float) -> Look:
     spectra = np.fft.rfft2((tiles - tiles.mean(axis=(1, 2), keepdims=True)) * taper)
     person_px = scale * np.array([signals.at(p, trial.times_s, time_s) for p in trial.points.values()])
     covered: Mask = (np.abs(person_px[:, None] - corners - TILE_PX / 2) < TILE_PX).all(axis=2).any(axis=0)
-    return Look(spectra, _correlation(spectra, spectra)[:, 0, 0] * ~covered)
+    return Background(spectra, _correlation(spectra, spectra)[:, 0, 0] * ~covered)
 
 
 def _correlation(before: NDArray[np.complex128], after: NDArray[np.complex128]) -> Array:
@@ -97,7 +100,7 @@ def _correlation(before: NDArray[np.complex128], after: NDArray[np.complex128]) 
     return np.fft.irfft2(cross / (np.abs(cross) + TILE_PX**2))
 
 
-def _moved(before: Look, after: Look) -> bool:
+def _moved(before: Background, after: Background) -> bool:
     """False, too, if the background is too blank to tell."""
     texture = np.minimum(before.texture, after.texture)
     near = np.arange(-MAX_DRIFT_PX, MAX_DRIFT_PX + 1)

@@ -1,4 +1,4 @@
-"""Where a network sees each heel, from several frames in which the heel should stay put.
+"""Detects each heel with a network, in several frames in which the heel should be at rest.
 
 The paper uses the strike's own frame. A strike found from keypoints can be a frame early, when the heel is
 still some centimetres from its place, and from about half a step later the other foot may cover it.
@@ -25,7 +25,7 @@ FRAMES = 6
 AGREEMENT = 0.02  # leg lengths in the picture, about 1.6 cm
 
 
-class Sighting(NamedTuple):
+class Detection(NamedTuple):
     time_s: float
     pixel: Array
 
@@ -42,21 +42,21 @@ def resting_times_s(trial: Trial, stance: Stance) -> Array:
 
 
 def find(
-    trial: Trial, video: Video, looks: Sequence[tuple[Stance, HeelModel]], progress: Progress = silent
-) -> list[Sighting | None]:
+    trial: Trial, video: Video, searches: Sequence[tuple[Stance, HeelModel]], progress: Progress = silent
+) -> list[Detection | None]:
     """For each stance, the point on which most of the frames agree that show one."""
     crops = [
         [
             _Crop(model, time_s, heel_labels.foot_window(trial, stance.strike.side, time_s))
             for time_s in resting_times_s(trial, stance).tolist()
         ]
-        for stance, model in looks
+        for stance, model in searches
     ]
     seen_px = _seen_px(trial.sha256 or object(), video.clock_scale)
     new = [crop for own in crops for crop in own if crop.window and crop not in seen_px]
     new_s = np.array([crop.time_s for crop in new])
 
-    def look(frame: Frame) -> None:
+    def detect(frame: Frame) -> None:
         apart_s = np.abs(new_s - frame.time_s)
         for crop in compress(new, apart_s == apart_s.min()):
             if crop.window:
@@ -65,10 +65,10 @@ def find(
             advance(1)
 
     with progress("Finding heels", len(new)) as advance:
-        video.at(new_s.tolist(), look)
+        video.at(new_s.tolist(), detect)
     legs_px = body.leg_length(trial)
     return [
-        agreed(
+        consensus(
             np.array([crop.time_s for crop in own]),
             np.array([seen_px.get(crop, (np.nan, np.nan)) for crop in own]),
             AGREEMENT * float(signals.at(legs_px, trial.times_s, own[0].time_s)),
@@ -77,12 +77,12 @@ def find(
     ]
 
 
-def agreed(times_s: Array, pixels: Array, within_px: float) -> Sighting | None:
+def consensus(times_s: Array, pixels: Array, within_px: float) -> Detection | None:
     close = signals.length(pixels[:, None] - pixels) < within_px
     most = close[close.sum(axis=1).argmax()]
     if most.sum() <= max(signals.seen(pixels).sum() / 2, 1):
         return None
-    return Sighting(float(times_s[most][0]), np.median(pixels[most], axis=0))
+    return Detection(float(times_s[most][0]), np.median(pixels[most], axis=0))
 
 
 @functools.lru_cache(maxsize=8)

@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Sequence
 
-from gaitplug.comparison import judging, visit_errors
+from gaitplug.comparison import changes, visit_errors
 from gaitplug.comparison.columns import CURVES, INDICES, OUTCOMES, SPATIOTEMPORAL, Column, Item
 from gaitplug.pipeline import outcomes
 from gaitplug.pipeline.spatiotemporal import PARAMETERS
@@ -68,7 +68,7 @@ def _value(item: Item, first: Column, column: Column, between_visits: bool) -> J
     }
     if column is first:
         return value | {"verdict": "first"}
-    if judging.mismatch(before, sample):
+    if changes.mismatch(before, sample):
         return value | {"verdict": "not comparable"}
     difference = sample.mean - before.mean
     if item.group == OUTCOMES and item.name.endswith("_pct"):  # a peak at 99 % is 2 % before one at 1 %
@@ -76,8 +76,8 @@ def _value(item: Item, first: Column, column: Column, between_visits: bool) -> J
     value["difference"] = shaped(difference)
     if between_visits:
         error = visit_errors.largest(sample.errors, first.kinds | column.kinds)
-        value["verdict"], stretches = judging.judge(before, sample, error.value if error else None)
-        value["variation"] = shaped(judging.variation(before, sample))
+        value["verdict"], stretches = changes.judge(before, sample, error.value if error else None)
+        value["variation"] = shaped(changes.variation(before, sample))
         value["stretches"] = [stretch._asdict() for stretch in stretches if item.group == CURVES]
         value |= {"visit_error": error.value, "study": error.study} if error else {}
     return value

@@ -14,13 +14,13 @@ from scipy.signal import correlate
 from gaitplug import signals
 from gaitplug.errors import InputError
 from gaitplug.trial import Array, Trial
-from gaitplug_tug import sound
+from gaitplug_tug import claps
 from gaitplug_tug.cues import Cues
 
 RATE_HZ = 200
 TOP = ("left_shoulder", "right_shoulder", "left_ear", "right_ear", "nose")
 FASTEST = 4.0  # shanks a second; more is a misplaced point
-MIN_LIKENESS = 0.75  # the correlation of the two cameras' vertical speeds
+MIN_CORRELATION = 0.75  # the correlation of the two cameras' vertical speeds
 MIN_OVERLAP = 0.6  # of the movement in the side view
 AGREE_S = 0.3
 REMEDY = "Give each side video its own front video, clap once both record, or give --front-offset."
@@ -46,7 +46,7 @@ def align(side: Trial, front: Trial, given_s: float | None) -> Alignment:
         return Alignment(given_s, "offset", warning)
     # A door or a dropped stick in each of two recordings is no common clap.
     between_s = (-np.inf, np.inf) if moved_s is None else (moved_s - AGREE_S, moved_s + AGREE_S)
-    if (clap_s := sound.offset_s(_claps_s(side), _claps_s(front), between_s)) is not None:
+    if (clap_s := claps.offset_s(_claps_s(side), _claps_s(front), between_s)) is not None:
         unchecked = (
             "The movement in the two videos does not confirm the clap; check that they show one attempt."
         )
@@ -60,7 +60,7 @@ def align(side: Trial, front: Trial, given_s: float | None) -> Alignment:
 def _claps_s(trial: Trial) -> Array:
     if not (trial.file and trial.details.video):
         return np.empty(0)
-    return sound.claps_s(trial.file) * trial.details.clock_scale
+    return claps.claps_s(trial.file) * trial.details.clock_scale
 
 
 def by_movement_s(side: Trial, front: Trial) -> float | None:
@@ -71,10 +71,10 @@ def by_movement_s(side: Trial, front: Trial) -> float | None:
     ours, theirs = np.nan_to_num(ours), np.nan_to_num(theirs)
     shared, other = summed(ours**2, theirs_seen), summed(ours_seen, theirs**2)
     enough = (shared > MIN_OVERLAP * np.sum(ours**2)) & (other > 0.1 * shared)
-    likeness = np.where(enough, summed(ours, theirs), 0) / np.sqrt(np.where(enough, shared * other, 1))
-    if likeness.max() < MIN_LIKENESS:
+    correlation = np.where(enough, summed(ours, theirs), 0) / np.sqrt(np.where(enough, shared * other, 1))
+    if correlation.max() < MIN_CORRELATION:
         return None
-    return float(side.times_s[0] - front.times_s[0] + (np.argmax(likeness) - len(theirs) + 1) / RATE_HZ)
+    return float(side.times_s[0] - front.times_s[0] + (np.argmax(correlation) - len(theirs) + 1) / RATE_HZ)
 
 
 def _vertical_speed(trial: Trial) -> Array:

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gaitplug.comparison import judging, visit_errors
+from gaitplug.comparison import changes, visit_errors
 from gaitplug.comparison.columns import Sample
 
 PCT = np.arange(101)
@@ -29,30 +29,30 @@ def sample(mean, sd=1.0, cycles=10):
     ],
 )
 def test_a_change_exceeds_both_limits(later, error, verdict):
-    assert judging.judge(sample(0, sd=0.1), later, error)[0] == verdict
+    assert changes.judge(sample(0, sd=0.1), later, error)[0] == verdict
 
 
 def test_variation_with_few_cycles_is_the_interval_of_student_s_t():
     # Four degrees of freedom: t = 2.776, and the standard error is 2 * sqrt(2 / 3).
-    assert judging.variation(sample(0, 2, 3), sample(0, 2, 3)) == pytest.approx(4.534, abs=1e-3)
+    assert changes.variation(sample(0, 2, 3), sample(0, 2, 3)) == pytest.approx(4.534, abs=1e-3)
 
 
 def test_a_curve_that_is_only_timed_differently_has_not_changed():
     shifted = np.roll(KNEE, 2)
     assert np.abs(shifted - KNEE).max() > 10
-    assert judging.judge(sample(KNEE), sample(shifted), 5)[0] == "within error"
+    assert changes.judge(sample(KNEE), sample(shifted), 5)[0] == "within error"
 
 
 def test_a_change_is_placed_in_the_cycle_and_a_spike_is_none():
     later = np.where((PCT >= 20) & (PCT <= 40), -8, 0) + np.where(PCT == 60, 30, 0)
-    assert judging.judge(sample(0 * PCT), sample(later), 5) == ("changed", [(22, 38, -8)])
+    assert changes.judge(sample(0 * PCT), sample(later), 5) == ("changed", [(22, 38, -8)])
 
 
 @given(st.floats(0.2, 1.5), st.floats(-12, 12), st.floats(0, 6), st.integers(2, 30))
 def test_swapping_the_visits_only_turns_the_sign(gain, offset, sd, cycles):
     one, other = sample(KNEE), sample(gain * KNEE + offset, sd, cycles)
-    verdict, stretches = judging.judge(one, other, 5)
-    assert judging.judge(other, one, 5) == (verdict, [(a, b, -size) for a, b, size in stretches])
+    verdict, stretches = changes.judge(one, other, 5)
+    assert changes.judge(other, one, 5) == (verdict, [(a, b, -size) for a, b, size in stretches])
 
 
 def test_two_kinds_of_source_take_the_larger_error_and_none_if_either_is_unknown():

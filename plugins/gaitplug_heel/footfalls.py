@@ -10,7 +10,7 @@ from gaitplug.errors import InputError
 from gaitplug.floor import Floor
 from gaitplug.pictures import footage_of
 from gaitplug.trial import Json, Trial
-from gaitplug_heel import checks, footprints, model, points, steadiness
+from gaitplug_heel import camera_motion, floor_checks, footprints, model, points
 from gaitplug_heel.footprints import Footprint
 from gaitplug_heel.locator import HEEL_LANDMARKS, HEEL_MODEL
 
@@ -24,24 +24,24 @@ ORIGINS = {
 
 
 def place(trial: Trial, floor: Floor, context: Context) -> tuple[Trial, list[Footfall]]:
-    if not (stood := footprints.stances(trial)):
+    if not (stances := footprints.find_stances(trial)):
         return trial.noting("warning", "The floor marks were not used, as no foot was seen to land."), []
-    trial = steadiness.checked(trial, stood)
-    leg_m = checks.leg_m(trial, floor, stood)
-    placer, seen = points.Placer(floor, leg_m), footprints.find(trial, floor, stood, leg_m)
-    found = _by_model(trial, placer, seen, context)
+    trial = camera_motion.checked(trial, stances)
+    leg_m = floor_checks.leg_m(trial, floor, stances)
+    projection, seen = points.HeelProjection(floor, leg_m), footprints.find(trial, floor, stances, leg_m)
+    found = _by_model(trial, projection, seen, context)
     warnings = []
     if context[HEEL_MODEL] and (missed := sum(footprint.origin != "model" for footprint in found)):
         warnings.append(
             f"The heel model found no heel at {missed} of {len(found)} strikes; landmarks stood in."
         )
-    found, unused = points.by_person(trial, placer, found)
+    found, unused = points.by_person(trial, projection, found)
     if unused:
         warnings.append(
             f"{unused} of the heel points placed by hand fit no strike on the floor, and were not used."
         )
-    warnings += checks.warnings(trial, floor, found, leg_m)
-    details = {"floor": floor.facts(), "heel_pixels": [_record(footprint, placer) for footprint in found]}
+    warnings += floor_checks.warnings(trial, floor, found, leg_m)
+    details = {"floor": floor.facts(), "heel_pixels": [_record(footprint, projection) for footprint in found]}
     trial = trial.with_details(**details).noting("inferred", floor.summary)
     footfalls = [
         Footfall(f.strike.side, f.strike.time_s, f.centre_m, f.forward, sees_width=before.view == "front")
@@ -51,7 +51,7 @@ def place(trial: Trial, floor: Floor, context: Context) -> tuple[Trial, list[Foo
 
 
 def _by_model(
-    trial: Trial, placer: points.Placer, seen: list[Footprint], context: Context
+    trial: Trial, projection: points.HeelProjection, seen: list[Footprint], context: Context
 ) -> list[Footprint]:
     if folder := context[HEEL_MODEL]:
         video, models = heel_labels.video_of(trial), model.models_in(folder)
@@ -62,15 +62,15 @@ def _by_model(
         video, models = footage, model.models_in(model.SHIPPED)
     else:
         return seen
-    return points.by_model(trial, placer, seen, video, models, context.progress)
+    return points.by_model(trial, projection, seen, video, models, context.progress)
 
 
-def _record(footprint: Footprint, placer: points.Placer) -> Json:
+def _record(footprint: Footprint, projection: points.HeelProjection) -> Json:
     return {
         "side": footprint.strike.side,
         "strike_s": footprint.strike.time_s,
         "time_s": footprint.frame_s,
-        "pixel": placer.pixel(footprint).tolist(),
+        "pixel": projection.pixel(footprint).tolist(),
         "view": footprint.view,
         "origin": footprint.origin,
         "floor_m": footprint.centre_m.tolist(),

@@ -8,7 +8,7 @@ from gaitplug.report import Band, Figure, Grid, Section, Table, Text, figures
 from gaitplug.report.page import page
 from gaitplug.report.parameters import HEADLINE, MISSING, number, with_spread
 from gaitplug_batch.groups import Group, Groups, Mean
-from gaitplug_batch.outcomes import Kind
+from gaitplug_batch.outcomes import OutcomeKey
 from gaitplug_batch.summary import Summary
 
 CURVES = ("hip_flexion", "knee_flexion", "ankle_dorsiflexion")
@@ -54,7 +54,7 @@ def _failures(summary: Summary) -> list[Section]:
 def _means(groups: Groups) -> list[Section]:
     rows = []
     for group, own in groups.outcomes.items():
-        means = {name: own.get(Kind(name, "both", PARAMETERS[name].unit)) for name in HEADLINE}
+        means = {name: own.get(OutcomeKey(name, "both", PARAMETERS[name].unit)) for name in HEADLINE}
         people = max((mean.people for mean in own.values()), default=0)
         rows.append(
             [_label(group), str(people), *(_spread(name, mean, people) for name, mean in means.items())]
@@ -88,7 +88,7 @@ def _grids(groups: Groups) -> Iterator[Grid]:
             yield Grid(items, f"{_label(group)} ({convention} angles, n = {people})")
 
 
-def _figure(name: str, means: dict[Kind, Mean]) -> Figure:
+def _figure(name: str, means: dict[OutcomeKey, Mean]) -> Figure:
     own = {kind: mean for kind, mean in means.items() if kind.outcome == name}
     bands = [figures.band(Band(m.mean.tolist(), m.sd.tolist())) for m in own.values() if m.people > 1]
     lines = [

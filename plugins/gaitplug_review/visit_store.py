@@ -11,9 +11,9 @@ from gaitplug.errors import InputError
 from gaitplug.host import Host
 from gaitplug.trial import Json
 from gaitplug_review import visits
-from gaitplug_review.frames import Reels
-from gaitplug_review.opened import Opened
-from gaitplug_review.places import Places
+from gaitplug_review.allowed_paths import AllowedPaths
+from gaitplug_review.frames import FrameCaches
+from gaitplug_review.open_visit import OpenVisit
 from gaitplug_review.training import TrainingSet
 from gaitplug_review.visits import Visit
 
@@ -21,13 +21,13 @@ KEPT_OPEN = 3
 ID = re.compile(r"\d{8}-\d{6}-[0-9a-f]{6}")
 
 
-class Desk:
-    def __init__(self, places: Places, host: Host) -> None:
-        self.places, self.host = places, host
-        self.reels = Reels(places.private("scratch"))
-        self.training = TrainingSet(places.private("heel-labels"))
-        self._visits = places.private("visits")
-        self._open: dict[str, Opened] = {}  # the one used last comes last
+class VisitStore:
+    def __init__(self, allowed: AllowedPaths, host: Host) -> None:
+        self.allowed, self.host = allowed, host
+        self.frame_caches = FrameCaches(allowed.private("scratch"))
+        self.training = TrainingSet(allowed.private("heel-labels"))
+        self._visits = allowed.private("visits")
+        self._open: dict[str, OpenVisit] = {}  # the one used last comes last
         self._lock = threading.RLock()
 
     def ids(self) -> list[str]:
@@ -44,42 +44,42 @@ class Desk:
     def visit(self, visit_id: str) -> Visit:
         return Visit.read(self._folder(visit_id), self.host)
 
-    def opened(self, visit_id: str) -> Opened:
+    def open(self, visit_id: str) -> OpenVisit:
         with self._lock:
-            opened = self._open.pop(visit_id, None) or self._opening(visit_id)
+            open_visit = self._open.pop(visit_id, None) or self._read(visit_id)
             idle = [name for name, other in self._open.items() if not other.working]
             for name in idle[: 1 - KEPT_OPEN]:
                 del self._open[name]
-            self._open[visit_id] = opened
-            return opened
+            self._open[visit_id] = open_visit
+            return open_visit
 
-    def put_away(self, visit_id: str) -> None:
+    def close_visit(self, visit_id: str) -> None:
         """It is read anew when next opened."""
         with self._lock:
-            if opened := self._open.pop(visit_id, None):
-                opened.close()
+            if open_visit := self._open.pop(visit_id, None):
+                open_visit.close()
 
     def delete(self, visit_id: str) -> None:
         """With the copies of its recordings. Those in the given folder, and their corrections, stay."""
         folder = self._folder(visit_id)
         with self._lock:  # or a page that is watching its progress would open it again
-            self.put_away(visit_id)
-            self.reels.close()
+            self.close_visit(visit_id)
+            self.frame_caches.close()
             self.training.forget(visit_id)
             shutil.rmtree(folder)
 
     def close(self) -> None:
         for visit_id in list(self._open):
-            self.put_away(visit_id)
-        self.reels.close()
+            self.close_visit(visit_id)
+        self.frame_caches.close()
 
-    def _opening(self, visit_id: str) -> Opened:
+    def _read(self, visit_id: str) -> OpenVisit:
         visit = self.visit(visit_id)
         if not visit.inputs:
             raise InputError(
                 "This visit", "its recordings did not all arrive", "Delete it, and add it again."
             )
-        return Opened(visit, self.places, self.host)
+        return OpenVisit(visit, self.allowed, self.host)
 
     def _folder(self, visit_id: str) -> Path:
         folder = self._visits / visit_id

@@ -22,12 +22,12 @@ _SAME_CAMERA = (
 )
 
 
-def leg_m(trial: Trial, floor: Floor, stood: Sequence[Stance]) -> float:
+def leg_m(trial: Trial, floor: Floor, stances: Sequence[Stance]) -> float:
     """The person's leg as the marks measure it; `InputError` if that is nobody's."""
-    feet_px = signals.mean_of_seen(*(footprints.of_part(trial, name, stood) for name in footprints.HEIGHTS))
+    feet_px = signals.mean_of_seen(*(footprints.of_part(trial, name, stances) for name in footprints.HEIGHTS))
     if not (floor.outside_m(floor.to_floor(feet_px)) < 2 * FAR_OUTSIDE_M).any():
         raise InputError(floor.file, f"no step of {trial.name} comes near these marks", _SAME_CAMERA)
-    legs_px = footprints.while_down(body.leg_length(trial), "heel", stood)
+    legs_px = footprints.while_down(body.leg_length(trial), "heel", stances)
     found_m = signals.median(legs_px / floor.pixels_per_m(feet_px))
     if np.isnan(found_m):  # the hips are out of view
         return LEG_SHARE * (trial.subject.height_m or 1.7)

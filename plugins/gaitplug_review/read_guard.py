@@ -1,4 +1,4 @@
-"""Holds readers to the app's places.
+"""Stops a source from opening data files outside the folders that the app may read.
 
 Readers of project folders look for settings and videos in the folders above, so checking the path that they
 are given is not enough. Python tells an audit hook of every file that is opened.
@@ -14,7 +14,7 @@ from typing import Any
 
 from gaitplug.errors import InputError
 from gaitplug.video import SUFFIXES as VIDEOS
-from gaitplug_review.places import Places
+from gaitplug_review.allowed_paths import AllowedPaths
 
 # Modules, fonts and the system's own files must stay in reach.
 DATA = VIDEOS | {".c3d", ".csv", ".enf", ".json", ".mot", ".osim", ".sto", ".toml", ".trc", ".yaml", ".zip"}
@@ -22,11 +22,11 @@ _roots: ContextVar[tuple[Path, ...]] = ContextVar("roots", default=())
 
 
 @contextmanager
-def around(places: Places) -> Iterator[None]:
+def confined_to(allowed: AllowedPaths) -> Iterator[None]:
     """In this thread, opening a data file anywhere else raises `InputError`."""
-    given = places.given and (places.given if places.given.is_dir() else places.given.parent)
+    given = allowed.given and (allowed.given if allowed.given.is_dir() else allowed.given.parent)
     libraries = (Path(prefix).resolve() / "lib" for prefix in (sys.prefix, sys.base_prefix))
-    before = _roots.set((places.workspace, given or places.workspace, *libraries))
+    before = _roots.set((allowed.workspace, given or allowed.workspace, *libraries))
     try:
         yield
     finally:

@@ -1,4 +1,4 @@
-"""A coarse picture of a body, in any unit and frame, from whichever of its points are there."""
+"""A body's rough size and directions, in any unit and axes, from whichever markers it has."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -27,7 +27,7 @@ def extent(point: Array) -> Array:
     return np.array([signals.quantile(axis, 0.97) - signals.quantile(axis, 0.03) for axis in point.T])
 
 
-class Body:
+class MarkerCloud:
     """Points by landmark or label, thinned to a few hundred frames so that length costs nothing."""
 
     def __init__(self, points: Mapping[str, Array], clusters: Mapping[str, Sequence[str]]) -> None:

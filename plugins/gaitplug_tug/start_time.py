@@ -1,4 +1,4 @@
-"""When the clock starts: back from the moment the hips leave the seat, through all that led up to it.
+"""Finds when the clock starts, by searching back from seat-off to the first movement towards rising.
 
 The search runs backwards, so it needs no stillness of someone who talks and fidgets while they wait. A video
 does not show when "go" was said, so whatever lies before a pause is reported as a doubt, counted or not.
@@ -12,12 +12,12 @@ from scipy import ndimage
 
 from gaitplug import signals
 from gaitplug.trial import Array, Mask
-from gaitplug_tug.chair import Outing, crossing_s
+from gaitplug_tug.chair import Excursion, crossing_s
 from gaitplug_tug.cues import Cues
 
 LONGEST_RISE_S = 60.0
 RECENT_S, MIN_REST_S = 1.0, 0.25
-STIRRING, ROCK, LEANT = 0.05, 0.25, 0.3  # the shoulders' shift over the hips, in shanks of about 42 cm
+MIN_LEAN, ROCK, LEANT = 0.05, 0.25, 0.3  # the shoulders' shift over the hips, in shanks of about 42 cm
 DEEP, OFF_SEAT = 0.75, 0.25  # shares of the rise's own lean and lift
 BETWEEN_ROCKS_S = 1.5
 # Slow people pause for longer: this share of the time on their feet, and twice that after leaving the seat.
@@ -30,23 +30,25 @@ class Start(NamedTuple):
     doubt: str | None = None
 
 
-def find(cues: Cues, outing: Outing, risen: Array, lift_s: float) -> Start:
+def find(cues: Cues, excursion: Excursion, risen: Array, lift_s: float) -> Start:
     """`risen` runs from 0 on the seat to 1 upright."""
-    first_s = max(cues.times_s[outing.waiting_from], lift_s - LONGEST_RISE_S)
-    frames, rising = cues.during(first_s, lift_s), cues.during(lift_s, cues.times_s[outing.upright.start])
-    lean, shown = cues.leaning(outing.before)
+    first_s = max(cues.times_s[excursion.waiting_from], lift_s - LONGEST_RISE_S)
+    frames, rising = cues.during(first_s, lift_s), cues.during(lift_s, cues.times_s[excursion.upright.start])
+    lean, shown = cues.leaning(excursion.before)
     if np.isfinite(lean[frames]).sum() < 3:
         return Start(lift_s, "The shoulders are not seen, so the clock starts late, as the hips rise.")
     gain = 1 / float(np.clip(shown, LEAST_SHOWN, 1))
     whole = gain * signals.bridged(lean)
     deepest = float(whole[frames.stop - 1 : rising.stop].max())
-    sitter = Sitter(cues.times_s[frames], whole[frames], risen[frames] > OFF_SEAT, deepest, gain * STIRRING)
-    on_feet_s = np.ptp(cues.times_s[outing.upright])
+    seated = SeatedPeriod(
+        cues.times_s[frames], whole[frames], risen[frames] > OFF_SEAT, deepest, gain * MIN_LEAN
+    )
+    on_feet_s = np.ptp(cues.times_s[excursion.upright])
     pause_s = float(np.clip(PAUSE_SHARE * on_feet_s, *PAUSE_LIMITS_S))
-    start = sitter.start(pause_s, just_sat=outing.waiting_from > 0)
+    start = seated.start(pause_s, just_sat=excursion.waiting_from > 0)
     if start.doubt:
         return start
-    earlier_s = sitter.start(DOUBTFUL_PAUSES * pause_s, just_sat=True).time_s
+    earlier_s = seated.start(DOUBTFUL_PAUSES * pause_s, just_sat=True).time_s
     if earlier_s < start.time_s:
         doubt = f"The person moved as if to rise at {earlier_s:.1f} s, and then waited. That is not counted"
         return Start(start.time_s, f'{doubt}; if it came after "go", add {start.time_s - earlier_s:.1f} s.')
@@ -60,14 +62,14 @@ def find(cues: Cues, outing: Outing, risen: Array, lift_s: float) -> Start:
 
 
 @dataclass(frozen=True, eq=False)
-class Sitter:
-    """The frames up to the hips' leaving the seat for good."""
+class SeatedPeriod:
+    """The trunk's lean in the frames up to the last seat-off."""
 
     times_s: Array
     lean: Array
     off_seat: Mask
     deepest: float
-    stirring: float  # as small a lean as shows
+    min_lean: float  # as small a lean as shows
 
     def start(self, pause_s: float, just_sat: bool) -> Start:
         """Rocking, leaning forwards and failed tries count, unless a longer pause follows them."""
@@ -77,7 +79,7 @@ class Sitter:
         )
 
         def onset_s(frame: int) -> float:
-            return crossing_s(self.times_s[frame::-1], gained[frame::-1], self.stirring)
+            return crossing_s(self.times_s[frame::-1], gained[frame::-1], self.min_lean)
 
         start_s = last_s = onset_s(len(gained) - 1)
         rested_s, paused = self.times_s[0] + MIN_REST_S, False
@@ -100,7 +102,7 @@ class Sitter:
     def _effort_before(self, start_s: float, pause_s: float) -> tuple[int, bool] | None:
         """A frame of an earlier movement towards rising, and whether it is more than rocking."""
         times_s = self.times_s[self.times_s < start_s]
-        level = np.interp(start_s, self.times_s, self.lean) - self.stirring
+        level = np.interp(start_s, self.times_s, self.lean) - self.min_lean
         lean, ago_s = self.lean[: len(times_s)] - level, start_s - times_s
         for first, stop in signals.runs(self.off_seat[: len(times_s)])[::-1]:
             # Stretching the legs out lowers the knees too, but without a lean.

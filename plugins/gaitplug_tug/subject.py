@@ -1,4 +1,4 @@
-"""In a task that starts and ends on a chair, the chair tells the subject from staff who walk beside them."""
+"""Tells the subject from staff who walk beside them: the subject is the one who rises from the chair."""
 
 import numpy as np
 
@@ -17,7 +17,7 @@ MAX_HIDDEN_S = 1.0
 MIXED_UP = "Two people overlap at {:.1f} s, and whoever then sits down was followed. Check the stills."
 
 
-def riser(bodies: Bodies, tracks: list[Rows]) -> Choice | None:
+def first_to_rise(bodies: Bodies, tracks: list[Rows]) -> Choice | None:
     """The first of these people who rises from a seat. Staff may walk more than the subject, and nearer."""
     if not (risers := [number for number, track in enumerate(tracks) if risen_s(bodies, track) is not None]):
         return None

@@ -1,4 +1,4 @@
-"""Claps in a video's sound, and the shift that lays one recording's on another's."""
+"""Finds claps in a video's sound, and the time offset between the claps of two videos."""
 
 from collections.abc import Iterator
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""The angles that gaitplug adds to a C3D file, in and out.
+"""Writes gaitplug's angles into a C3D file, and reads them back from one.
 
 They are points in Plug-in Gait's layout. The `GAITPLUG` group says which angle each component holds and in
 which convention, so that they are read back as what they are, and never taken for the lab's.
@@ -15,7 +15,7 @@ from gaitplug.trial import Array, Signal
 from gaitplug_c3d.angles import COMPONENTS, Angles
 from gaitplug_c3d.contents import Parameters
 from gaitplug_c3d.document import Document
-from gaitplug_c3d.outputs import Labelled
+from gaitplug_c3d.model_outputs import Labelled
 from gaitplug_c3d.records import INTEGER, Section
 
 GROUP, VERSION = "GAITPLUG", 1

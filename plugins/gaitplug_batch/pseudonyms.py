@@ -22,7 +22,7 @@ _MARK = "anonymised"
 
 
 class Codes:
-    """A subject keeps their code when the cohort grows, and has another in another output folder."""
+    """Gives subjects codes, which stay as the cohort grows and differ between output folders."""
 
     def __init__(self, output: Path, by: Sequence[str], keep: Sequence[str], rules: Sequence[str]) -> None:
         self._typed = conditions.names(rules)

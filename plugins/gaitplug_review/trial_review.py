@@ -1,4 +1,4 @@
-"""A recording that is held in memory, so that a correction costs only the pipeline."""
+"""A trial under review. It is held in memory, so that a correction needs no second reading of its file."""
 
 import functools
 
@@ -12,7 +12,7 @@ from gaitplug.trial import Json, Trial
 from gaitplug_review import messages
 
 
-class Take:
+class TrialReview:
     def __init__(self, recording: Recording, context: Context) -> None:
         self.recording = recording
         self.as_read = self.shown = inputs.read_uncorrected(recording, context)

@@ -1,4 +1,4 @@
-"""One take, for looking at and correcting."""
+"""One trial, for looking at and correcting."""
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from gaitplug.record import plain
 from gaitplug.report import curves, parameters
 from gaitplug.session import Result
 from gaitplug.trial import Json, Span, Trial
-from gaitplug_review.opened import Opened
-from gaitplug_review.takes import Take
+from gaitplug_review.open_visit import OpenVisit
+from gaitplug_review.trial_review import TrialReview
 from gaitplug_review.views.cycles import judged
 
 DRAWN = (
@@ -23,36 +23,36 @@ TABLE = ("speed_mps", "cadence_spm", "step_length_m", "step_width_m", "stride_ti
 POSES_AT_ONCE = 100
 
 
-def view(opened: Opened, take: Take) -> Json:
-    trial, result = take.shown, opened.result
+def view(open_visit: OpenVisit, review: TrialReview) -> Json:
+    trial, result = review.shown, open_visit.result
     pool = _pool(result, trial) if result else None
     angles = [name for names in DRAWN for name in [n for n in names if _has(trial, n)][:1]]
     size_px = trial.details.image_size_px if trial.space == "image" else None
     facts = {
         "name": trial.name,
-        "error": take.error,
-        "video": bool(take.as_read.details.video),
+        "error": review.error,
+        "video": bool(review.as_read.details.video),
         "ground": _ground(trial),
-        "box": (0, 0, *size_px) if size_px else tuple(vars(take.skeleton.extent()).values()),
-        "body": repr([take.corrections.get(kind) for kind in ("person", "swaps")]),  # poses change with it
+        "box": (0, 0, *size_px) if size_px else tuple(vars(review.skeleton.extent()).values()),
+        "body": repr([review.corrections.get(kind) for kind in ("person", "swaps")]),  # poses change with it
         "events": [vars(event) for event in trial.events],
         "phases": [vars(phase) for phase in trial.phases],
-        "swaps": take.corrections.get("swaps", []),
+        "swaps": review.corrections.get("swaps", []),
         "people": trial.details.people,
         "person": trial.details.person,
         "changes": [note.text for note in trial.history if note.kind == "corrected"],
-        "corrected": bool(take.corrections),
+        "corrected": bool(review.corrections),
         "warnings": trial.warnings,
         "panels": _panels(result, pool, angles),
         "table": _table(pool) if pool else [],
-        "measures": _measures(result, pool, take) if result and pool else [],
+        "measures": _measures(result, pool, review) if result and pool else [],
     }
-    return {**plain(facts), "cycles": _with_curves(trial, judged(take), angles)}
+    return {**plain(facts), "cycles": _with_curves(trial, judged(review), angles)}
 
 
-def poses(take: Take, chunk: int) -> list[Json]:
-    skeleton = take.skeleton
-    times_s = take.as_read.times_s[chunk * POSES_AT_ONCE : (chunk + 1) * POSES_AT_ONCE]
+def poses(review: TrialReview, chunk: int) -> list[Json]:
+    skeleton = review.skeleton
+    times_s = review.as_read.times_s[chunk * POSES_AT_ONCE : (chunk + 1) * POSES_AT_ONCE]
     return [
         {
             "bones": [[*(round(value, 3) for value in (*a, *b)), side] for a, b, side in pose.bones],
@@ -123,9 +123,9 @@ def _table(pool: Json) -> list[list[str]]:
     ]
 
 
-def _measures(result: Result, pool: Json, take: Take) -> list[list[str]]:
+def _measures(result: Result, pool: Json, review: TrialReview) -> list[list[str]]:
     """Those of the index that goes by the protocol's name, such as the times of a Timed Up and Go."""
-    name = take.analysis.providers.get("protocol", "") if take.analysis else ""
+    name = review.analysis.providers.get("protocol", "") if review.analysis else ""
     if name not in pool["indices"]:
         return []
     measures = result.context.host.indices[name].measures(pool["indices"][name])

@@ -1,4 +1,4 @@
-"""The two places that the app may touch: its workspace, and the file or folder that it was given."""
+"""The paths that the app may touch: its workspace, and the file or folder that it was given."""
 
 import os
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ MAX_ENTRIES = 500_000
 
 
 @dataclass(frozen=True)
-class Places:
+class AllowedPaths:
     workspace: Path
     given: Path | None = None
 

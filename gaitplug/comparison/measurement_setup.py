@@ -1,4 +1,4 @@
-"""How a session was measured, as far as that can move its numbers."""
+"""The measurement setup of a session: every fact about it that can change the numbers."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
