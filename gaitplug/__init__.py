@@ -1,6 +1,6 @@
 """Clinical gait analysis: `load` a recording, or `analyze` one person's trials."""
 
-import importlib
+import importlib.util
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -31,11 +31,13 @@ _HOMES = ("errors", "host.hookspecs", "trial", "inputs.loading", "session", "exp
 
 
 def __getattr__(name: str) -> object:
-    """Names are imported on first use, so that the command can handle Ctrl-C before NumPy loads."""
-    if name not in __all__:
-        raise AttributeError(f"module 'gaitplug' has no attribute {name!r}")
-    homes = (importlib.import_module(f"gaitplug.{home}") for home in _HOMES)
-    return next(getattr(home, name) for home in homes if hasattr(home, name))
+    """Names and modules load on first use, so that the command can handle Ctrl-C before NumPy loads."""
+    if name in __all__:
+        homes = (importlib.import_module(f"gaitplug.{home}") for home in _HOMES)
+        return next(getattr(home, name) for home in homes if hasattr(home, name))
+    if name.isidentifier() and not name.startswith("_") and importlib.util.find_spec(f"gaitplug.{name}"):
+        return importlib.import_module(f"gaitplug.{name}")
+    raise AttributeError(f"module 'gaitplug' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

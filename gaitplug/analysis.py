@@ -11,7 +11,6 @@ from gaitplug.trial import Array, Signal, Span, Subject, Trial
 from gaitplug.trial.details import SourceKind
 
 __all__ = [
-    "GIVEN_CYCLES",
     "Analysis",
     "Curve",
     "Cycle",

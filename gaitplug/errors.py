@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-__all__ = ["PROGRAM_FAULT", "InputError", "OptionError", "ProgramError"]
+__all__ = ["InputError", "OptionError"]
 
 PROGRAM_FAULT = "gaitplug or one of its plugins met a fault of its own"
 

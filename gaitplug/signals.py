@@ -5,13 +5,10 @@ from __future__ import annotations
 import functools
 import itertools
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-
-if TYPE_CHECKING:
-    from gaitplug.trial import Array, Mask
 
 __all__ = [
     "at",
@@ -36,6 +33,9 @@ __all__ = [
     "velocity",
     "where_seen",
 ]
+
+Array = NDArray[np.float64]  # numbers, with NaN for what was not seen
+Mask = NDArray[np.bool_]  # true or false, usually for each frame
 
 Number = TypeVar("Number", np.float64, np.complex128)
 

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from gaitplug.cli import support
-from gaitplug.exporting import Export
+from gaitplug.exporting.job import Export
 from gaitplug.host import Host
 from gaitplug.options import OVERLAY, PDF
 

@@ -14,7 +14,7 @@ def kinds(trial: Json, host: Host) -> tuple[SourceKind, ...]:
     details, source = Details(trial["details"]), host.sources.by_name.get(trial["source"])
     if trial["space"] == "image":
         return ("video",)
-    if system := details.system or (source and source.system):
+    if system := details.system or getattr(source, "system", None):
         return (system,)
     if details.marker_set in MARKERLESS_SETS:
         return ("markerless",)

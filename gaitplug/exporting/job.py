@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from gaitplug import privacy
 from gaitplug.context import Context
 from gaitplug.errors import InputError, OptionError
 from gaitplug.exporting.destinations import ELSEWHERE, Inputs, file_names, move_folder
@@ -19,6 +18,8 @@ from gaitplug.inputs.loading import AnyPath
 from gaitplug.inputs.log import Log, guarded
 from gaitplug.inputs.reading import Input
 from gaitplug.options import ANONYMISE
+from gaitplug.privacy.results import without_record
+from gaitplug.privacy.trials import Anonymiser
 from gaitplug.system import files
 from gaitplug.trial import Trial
 
@@ -55,9 +56,7 @@ class Export:
         self._trials = {self._joined(one.trial, walk): one.context for one, walk in walks.items()}
         self._trials |= {one.trial: one.context for one in loaded if one not in walks}
         self._inputs = Inputs(self._paths(given))
-        self.anonymiser = (
-            privacy.Anonymiser([*self._trials], self.context) if self.context[ANONYMISE] else None
-        )
+        self.anonymiser = Anonymiser([*self._trials], self.context) if self.context[ANONYMISE] else None
 
     def write(self, output: Path) -> list[Written]:
         """Write to this file, or for several trials this folder."""
@@ -130,7 +129,7 @@ class Export:
             return trial, context, remarks
         if self.exporter.reads_file:
             return anonymiser.exported(trial).replace(file=file), context, remarks
-        return anonymiser.exported(trial), privacy.without_record(context), remarks
+        return anonymiser.exported(trial), without_record(context), remarks
 
     def _refuse_companion(self, trial: Trial, path: Path) -> None:
         """A source may read more than it was given, such as the MOT beside OpenCap's TRC."""

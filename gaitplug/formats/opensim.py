@@ -19,7 +19,7 @@ from gaitplug.formats.opensim_coordinates import (
 from gaitplug.formats.opensim_upright import upright
 from gaitplug.formats.trc import Trc, read_trc
 from gaitplug.landmarks import SIDES
-from gaitplug.markers import lab_trial
+from gaitplug.markers import Keypoints, lab_trial
 from gaitplug.system import files
 from gaitplug.trial import FAILED_FIT, Array, Signal, Trial
 
@@ -31,6 +31,7 @@ __all__ = [
     "markers_trial",
     "mot_beside",
     "on_clock",
+    "read_keypoints",
     "read_trial",
     "to_coordinates",
     "trc_beside",
@@ -56,6 +57,12 @@ def read_trial(name: str, trc: Path | None, mot: Path | None, context: Context) 
     else:
         raise ValueError("a trial needs a TRC or a MOT")
     return trial.replace(sha256=files.sha256_of(*filter(None, (trc, mot))))
+
+
+def read_keypoints(path: Path) -> Keypoints:
+    """The keypoints in a TRC file, in its own unit and axes."""
+    trc = read_trc(path)
+    return Keypoints.of(trc.times_s, trc.markers)
 
 
 def markers_trial(name: str, trc: Trc, file: Path, context: Context) -> Trial:

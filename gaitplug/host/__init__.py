@@ -1,6 +1,7 @@
 """Finds the installed plugins and chooses among their providers."""
 
 import functools
+import inspect
 import math
 from collections.abc import Callable, Iterator
 from importlib.metadata import entry_points
@@ -16,6 +17,14 @@ from gaitplug.options import HOST_OPTIONS, Option
 __all__ = ["Host", "Registry"]
 
 P = TypeVar("P", bound=providers.Provider)
+OPTIONAL_MEMBERS = {"system"}  # sources that were written before it, and subclass nothing, do not have it
+
+
+def missing_members(provider: object, protocol: type) -> list[str]:
+    """The attributes and methods of the protocol that the provider needs and does not have."""
+    members = {name for base in protocol.__mro__ for name in (*vars(base), *inspect.get_annotations(base))}
+    needed = (name for name in members - OPTIONAL_MEMBERS if not name.startswith("_"))
+    return sorted(name for name in needed if not hasattr(provider, name))
 
 
 class Registry(Generic[P]):
@@ -48,8 +57,9 @@ class Registry(Generic[P]):
         return None, reasons
 
     def check(self, provider: P) -> None:
-        if not isinstance(provider, self.protocol):
-            raise TypeError(f"{type(provider).__name__} is not a complete {self.protocol.__name__}")
+        if missing := missing_members(provider, self.protocol):
+            incomplete = f"{type(provider).__name__} is not a complete {self.protocol.__name__}"
+            raise TypeError(f"{incomplete}: it has no {', '.join(missing)}")
         if provider.name in self.by_name:
             raise ValueError(
                 f"the {self.kind} {provider.name!r} is provided by {self.origins[provider.name]}"

@@ -1,12 +1,12 @@
 """A file's keypoints, in any unit and axes, before it is a trial."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from gaitplug import signals
-from gaitplug.formats.trc import Trc
 from gaitplug.landmarks import SIDES
 from gaitplug.markers import labels
 from gaitplug.trial import Array
@@ -19,15 +19,15 @@ class Keypoints:
     labels: dict[str, str]
 
     @classmethod
-    def of(cls, trc: Trc) -> Self:
-        """Without the markers that were predicted from the keypoints."""
+    def of(cls, times_s: Array, markers: Iterable[tuple[str, Array]]) -> Self:
+        """From a file's labelled points, without the markers that were predicted from the keypoints."""
         seen = {
             label: np.where(point[:, :2].any(axis=1, keepdims=True), point, np.nan)
-            for label, point in trc.markers
+            for label, point in markers
             if not labels.is_predicted(label)
         }
         named = labels.assign(seen, {})
-        return cls(trc.times_s, {landmark: seen[label] for landmark, label in named.items()}, named)
+        return cls(times_s, {landmark: seen[label] for landmark, label in named.items()}, named)
 
     def __getitem__(self, landmark: str) -> Array:
         return self.points.get(landmark, np.full((len(self.times_s), 3), np.nan))

@@ -6,7 +6,7 @@ from gaitplug.pictures.deviations import Deviations
 from gaitplug.pictures.footage import footage_of
 from gaitplug.trial import Json, Trial
 
-__all__ = ["candidates", "footage_of", "stills"]
+__all__ = ["footage_of", "stills"]
 
 
 def candidates(trial: Trial) -> list[Json]:

@@ -5,7 +5,7 @@ from gaitplug.pipeline.curves import POINTS, normalise
 from gaitplug.pipeline.cycles import UNSTEADY, Timeline, cut, steady
 from gaitplug.pipeline.given_cycles import LABELS
 from gaitplug.pipeline.outcomes import FOOT_FLAT, OUTCOMES, curve_of, gathered_pct
-from gaitplug.pipeline.spatiotemporal import PARAMETERS
+from gaitplug.pipeline.spatiotemporal import PARAMETERS, Parameter
 from gaitplug.pipeline.stages import StageName, run
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "POINTS",
     "SAME_EVENT_S",
     "UNSTEADY",
+    "Parameter",
     "StageName",
     "Timeline",
     "amend_events",

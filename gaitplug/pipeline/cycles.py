@@ -10,8 +10,6 @@ from gaitplug import signals
 from gaitplug.landmarks import SIDES, Side, opposite
 from gaitplug.trial import Array, EventKind, Span, Trial
 
-__all__ = ["Timeline"]
-
 DURATION_LIMITS_S = (0.4, 8.0)
 DURATION_LIMITS_OF_MEDIAN = (0.6, 1.6)
 MIN_STANCE_SHARE = 0.48  # walking keeps each foot down for over half the stride; allow for timing error

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from gaitplug import pipeline, privacy
+from gaitplug import pipeline
 from gaitplug.analysis import Analysis, TrialAnalysis
 from gaitplug.context import Context
 from gaitplug.errors import InputError, OptionError
@@ -14,6 +14,8 @@ from gaitplug.inputs.reading import Input, Loaded
 from gaitplug.notes import INDICES
 from gaitplug.options import ANONYMISE
 from gaitplug.pipeline.refusals import no_walking
+from gaitplug.privacy.results import without_record
+from gaitplug.privacy.trials import Anonymiser
 from gaitplug.record import plain, record
 from gaitplug.session import pooling
 from gaitplug.session.result import Result
@@ -35,11 +37,11 @@ def analyze(inputs: Input | Iterable[Input], **options: Any) -> Result:
 class _Person:
     walks: dict[Loaded, Trial]
     context: Context
-    anonymiser: privacy.Anonymiser | None
+    anonymiser: Anonymiser | None
 
     def shown(self, context: Context) -> Context:
         """The options that stages, indices and the report get."""
-        return privacy.without_record(context) if self.anonymiser else context
+        return without_record(context) if self.anonymiser else context
 
 
 @dataclass(frozen=True)
@@ -85,9 +87,7 @@ class Session:
             )
         trials, entries = list(walks.values()), [one.entry for one in loaded if one.entry]
         self.log.warnings.extend(pooling.doubts(trials, [walks[one] for one in walks if not one.entry]))
-        return _Person(
-            walks, context, privacy.Anonymiser(trials, context, entries) if context[ANONYMISE] else None
-        )
+        return _Person(walks, context, Anonymiser(trials, context, entries) if context[ANONYMISE] else None)
 
     def _each(self, job_for: Callable[[Loaded], Job[R]], person: _Person) -> dict[Loaded, R]:
         done = {}

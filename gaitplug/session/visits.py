@@ -18,8 +18,6 @@ from gaitplug.session.comparison import SCHEMA, Comparison
 from gaitplug.session.result import Result
 from gaitplug.trial import Json
 
-__all__ = ["compare"]
-
 MAX_VISITS = 40
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gaitplug import signals
 from gaitplug.landmarks import SIDES, Side
 from gaitplug.notes import Note, NoteKind, NoteType
+from gaitplug.signals import Array, Mask
 from gaitplug.trial.details import Details, SourceKind
 
 __all__ = [
@@ -32,8 +32,6 @@ __all__ = [
     "Trial",
 ]
 
-Array = NDArray[np.float64]
-Mask = NDArray[np.bool_]
 Json = dict[str, Any]
 EventKind = Literal["foot_strike", "foot_off"]
 FAILED_FIT = "failed-fit"  # the convention of angles that are shown as recorded, but not pooled or rated

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from gaitplug import InputError, Trial, signals
 from gaitplug.context import Context
-from gaitplug.formats.trc import read_trc
-from gaitplug.markers import Keypoints
+from gaitplug.formats.opensim import read_keypoints
 from gaitplug.options import FPS, PERSON
 
 LAG_S = 0.25
@@ -63,7 +62,7 @@ def retimed(trial: Trial, context: Context) -> Trial:
 def _stepping(file: Path) -> float:
     """How far the ankles swing past each other in all; someone nearer the camera counts for more."""
     try:
-        keypoints = Keypoints.of(read_trc(file))
+        keypoints = read_keypoints(file)
     except InputError:
         return 0.0
     apart, lag = keypoints["left_ankle"] - keypoints["right_ankle"], max(round(LAG_S * keypoints.rate_hz), 1)

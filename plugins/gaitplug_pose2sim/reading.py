@@ -8,7 +8,6 @@ from pathlib import Path
 from gaitplug import InputError, OptionError, Trial
 from gaitplug.context import Context
 from gaitplug.formats import opensim
-from gaitplug.formats.trc import read_trc
 from gaitplug.markers import Keypoints, frozen
 from gaitplug.options import HEIGHT
 from gaitplug.system import files
@@ -41,10 +40,10 @@ def _least_processed(stage: Stage) -> tuple[Keypoints, bool]:
     """The keypoints in which gaps show best, and whether they are filtered."""
     try:
         if stage.raw:
-            return Keypoints.of(read_trc(stage.raw)), False
+            return opensim.read_keypoints(stage.raw), False
     except InputError:
         pass
-    return Keypoints.of(read_trc(stage.trc)), stage.filtered
+    return opensim.read_keypoints(stage.trc), stage.filtered
 
 
 def _with_height(trial: Trial, folder: Path, person: int, context: Context) -> Trial:

@@ -32,7 +32,7 @@ pytest.register_assert_rewrite(
 
 from gaitplug.testing.contracts.base import CommandContract, ProviderContract  # noqa: E402
 from gaitplug.testing.contracts.files import ExporterContract, PoseSourceContract  # noqa: E402
-from gaitplug.testing.contracts.index import IndexContract  # noqa: E402
+from gaitplug.testing.contracts.index import IndexContract, analysis_of  # noqa: E402
 from gaitplug.testing.contracts.stages import (  # noqa: E402
     AngleModelContract,
     CurveSourceContract,
@@ -54,4 +54,5 @@ __all__ = [
     "PoseSourceContract",
     "ProviderContract",
     "TaskProtocolContract",
+    "analysis_of",
 ]

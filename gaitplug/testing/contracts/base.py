@@ -16,7 +16,7 @@ from click.testing import CliRunner
 from gaitplug import providers
 from gaitplug.context import Context
 from gaitplug.errors import InputError
-from gaitplug.host import Host
+from gaitplug.host import Host, missing_members
 from gaitplug.system import files
 
 REQUIRED_METHODS = {
@@ -89,7 +89,7 @@ class ProviderContract:
 
     def test_is_complete_and_describes_itself(self) -> None:
         provider = self.provider
-        assert isinstance(provider, self.protocol), f"it is not a complete {self.protocol.__name__}"
+        assert not missing_members(provider, self.protocol), f"it is not a complete {self.protocol.__name__}"
         for name in REQUIRED_METHODS & set(dir(self.protocol)):
             # A subclass that forgets one inherits the protocol's, which does nothing.
             assert getattr(type(provider), name) is not getattr(self.protocol, name), f"it must define {name}"

@@ -6,8 +6,7 @@ from fastapi import APIRouter, Query, Response
 
 from gaitplug.errors import InputError
 from gaitplug.report import pdf
-from gaitplug.session import Result
-from gaitplug.session.visits import compare
+from gaitplug.session import Result, compare
 from gaitplug_review.guard import POLICY, REPORT_POLICY
 from gaitplug_review.routes.common import Ready, Store, reply
 from gaitplug_review.visit_store import VisitStore
