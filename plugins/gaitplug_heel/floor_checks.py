@@ -15,8 +15,8 @@ LEG_SHARE = 0.45  # of stature, as pose models draw it
 POSSIBLE_STATURE_M, USUAL_STATURE_M = (0.55, 3.0), (1.1, 2.3)
 STATURE_DOUBTED, STATURE_REFUSED = 1.25, 1.6  # times the stated one
 FAR_OUTSIDE_M = 1.0
-DOUBTFUL_RESIDUAL_CM = 3.0
-MAX_DEPTH_PER_HEIGHT = 8.0
+DOUBTFUL_RESIDUAL_CM = 3.0  # steps may be as far out as the marks
+MAX_DEPTH_PER_HEIGHT = 8.0  # distance over the camera's height; end on, it multiplies a landmark's error
 _SAME_CAMERA = (
     "Check that floor_m is in metres, and that the pixels were read off this recording at its full size."
 )
