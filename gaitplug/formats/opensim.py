@@ -83,7 +83,7 @@ def angles_trial(name: str, mot: Mot, file: Path) -> Trial:
 def with_angles(trial: Trial, mot: Mot, file: Path, *, keep_misfit: bool = False) -> Trial:
     """A trial of markers with the coordinates that were fitted to them.
 
-    Coordinates that do not fit the markers raise `InputError`, or with `keep_misfit` add a warning.
+    Coordinates that do not fit the markers raise `InputError`, or with `keep_misfit` become `FAILED_FIT`.
     """
     if trial.space == "image":
         raise InputError(file, "its markers are 2D", "Give the markers alone.")
@@ -103,9 +103,9 @@ def with_angles(trial: Trial, mot: Mot, file: Path, *, keep_misfit: bool = False
     if (misfit := _misfit(trial) or model.misfit) and not keep_misfit:
         raise InputError(file, misfit, "Run inverse kinematics again.")
     if misfit:
-        text = f"OpenSim's fit in {file.name} has failed: {misfit}. Do not rely on its angles"
+        text = f"OpenSim's fit in {file.name} has failed: {misfit}."
         trial = trial.replace(angles={name: Signal(a.values, FAILED_FIT) for name, a in angles.items()})
-        return trial.noting("warning", f"{text}; --angles segments measures them from the markers.")
+        return trial.noting("warning", text)
     return trial.noting("inferred", f"The joint angles are OpenSim's, from {file.name}.")
 
 

@@ -123,6 +123,8 @@ def read_uncorrected(recording: Recording, context: Context) -> Trial:
         trial = trial.noting(
             "warning", f"--fps was not used, as the file has its own clock of {trial.rate_hz:.4g} Hz."
         )
+    elif fps and trial.space == "image":
+        trial = trial.with_details(rate_stated=True)
     return with_subject_options(trial, context)
 
 

@@ -53,7 +53,8 @@ _PARTS = {"knee_lateral": "knee", "ankle_lateral": "ankle", "heel": "heel", "mt2
 
 def advice(trial: Trial, context: Context) -> str | None:
     """What to do about unknown labels; None unless the legs lack a landmark that one of them may be."""
-    unknown = [label for label in trial.points if label not in LANDMARKS and not labels.is_known(label)]
+    tracking = {label for cluster in trial.details.clusters.values() for label in cluster}
+    unknown = [label for label in trial.points if label not in tracking and not labels.is_known(label)]
     if trial.space != "lab" or trial.details.marker_set is None or not unknown or not _lacking(trial):
         return None
     if not (found := suggested(trial, unknown)) and trial.angles:

@@ -9,7 +9,6 @@ from gaitplug import body, signals, view
 from gaitplug.analysis import Cycle, Limb
 from gaitplug.landmarks import SIDES, Side, side_of
 from gaitplug.pipeline import outcomes
-from gaitplug.pipeline.quality import joint_ranges
 from gaitplug.trial import Array, Signal, Span, Trial
 
 POINTS = 101
@@ -29,7 +28,6 @@ def measure(trial: Trial, spans: Sequence[Span], parameters: Parameters) -> list
         angles = {name: angle for name, angle in trial.angles.items() if side_of(name) == side}
         for span, values in zip(own, normalise(angles, trial.times_s, own), strict=True):
             curves = {name: Signal(curve, angles[name].convention) for name, curve in values.items()}
-            curves = {name: curve for name, curve in curves.items() if joint_ranges.is_possible(name, curve)}
             limb = _limb(side, heading[signals.between(trial.times_s, span.start_s, span.end_s)])
             found = dict(parameters(side, span.start_s, span.end_s))
             found |= outcomes.of_curves(side, curves, found.get("stance_pct"))

@@ -77,19 +77,21 @@ def cut(timeline: Timeline) -> tuple[list[Span], list[Span]]:
 
 
 def steady(strides: Sequence[Span], phases: Sequence[Span]) -> tuple[list[Span], list[Span]]:
-    """The strides at full pace, and those that start or stop the walk. A side with no other keeps one."""
+    """The strides at full pace, and those that start or stop the walk."""
     pauses = [phase for phase in phases if phase.name == UNSTEADY]
-    slow_s = {stride: unsteady_s(stride.start_s, stride.end_s, pauses) for stride in strides}
+    slow_s = {stride: _unsteady_s(stride.start_s, stride.end_s, pauses) for stride in strides}
     least_s = {
         side: min((s for stride, s in slow_s.items() if stride.side == side), default=0) for side in SIDES
     }
-    used = {stride for stride in strides if slow_s[stride] <= least_s[stride.side or "left"]}
+    used = {
+        stride for stride in strides if slow_s[stride] <= min(least_s[stride.side or "left"], UNSTEADY_FROM_S)
+    }
     return [s for s in strides if s in used], [
         dataclasses.replace(s, name=UNSTEADY) for s in strides if s not in used
     ]
 
 
-def unsteady_s(start_s: float, end_s: float, phases: Iterable[Span]) -> float:
+def _unsteady_s(start_s: float, end_s: float, phases: Iterable[Span]) -> float:
     """How much of this span is spent starting or stopping."""
     return sum(max(0.0, min(end_s, p.end_s) - max(start_s, p.start_s)) for p in phases if p.name == UNSTEADY)
 

@@ -5,13 +5,16 @@ from collections.abc import Sequence
 
 from gaitplug.errors import InputError
 from gaitplug.keypoints.upright import IF_TURNED
+from gaitplug.pipeline.quality.pace import SLOW_MOTION
 from gaitplug.trial import Span, Trial
 
-_GIVE_A_WALK = "Give a recording with at least one full stride of straight walking, with both feet in view."
+_GIVE_A_WALK = (
+    "Give a recording with at least one stride of steady, straight walking, with both feet in view."
+)
 
 
 def no_walking(trial: Trial, why: str, remedy: str | None = None) -> InputError:
-    remedy = remedy or _GIVE_A_WALK
+    remedy = next((note.text for note in trial.notes_of(SLOW_MOTION)), remedy or _GIVE_A_WALK)
     remedy += f" {IF_TURNED}" if trial.details.video else ""
     return InputError(trial.file or trial.name, f"found no walking in {trial.name} ({why})", remedy)
 

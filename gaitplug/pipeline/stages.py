@@ -1,15 +1,16 @@
 """The stages that take one trial from points to cycles."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Literal
 
-from gaitplug.analysis import GIVEN_CYCLES, Cycle, TrialAnalysis
+from gaitplug.analysis import GIVEN_CYCLES, TrialAnalysis
 from gaitplug.body.cache import caching
 from gaitplug.context import Context
 from gaitplug.errors import InputError
 from gaitplug.markers import suggesting
+from gaitplug.notes import TIMES
 from gaitplug.options import ANGLES, CYCLES, END, EVENTS, LOWPASS, PROTOCOL, START
 from gaitplug.pipeline import corrections, curves, cycles, given_cycles, withholding
 from gaitplug.pipeline.choosing import choose, noting_unused
@@ -51,7 +52,7 @@ def _preprocessing(done: TrialAnalysis, context: Context) -> TrialAnalysis:
 def _angles(done: TrialAnalysis, context: Context) -> TrialAnalysis:
     model, done = choose("angles", context.host.angle_models, context[ANGLES], done, context)
     trial = model.measure(done.trial, context) if model else done.trial.replace(angles={})
-    trial = labels.noting_unknown_labels(trial, context)
+    trial = labels.noting_unknown_labels(joint_ranges.noting_failed_fit(trial), context)
     return dataclasses.replace(done, trial=withholding.without_withheld_angles(trial))
 
 
@@ -59,7 +60,10 @@ def _events(done: TrialAnalysis, context: Context) -> TrialAnalysis:
     detector, done = choose("events", context.host.event_detectors, context[EVENTS], done, context)
     if detector is None:
         raise no_walking(done.trial, done.not_measured["events"], suggesting.advice(done.trial, context))
-    return dataclasses.replace(done, trial=detector.detect(done.trial, context))
+    trial = pace.noting_slow_motion(done.trial, context)
+    return dataclasses.replace(
+        done, trial=pace.at_life_speed(lambda one: detector.detect(one, context), trial)
+    )
 
 
 def _phases(done: TrialAnalysis, context: Context) -> TrialAnalysis:
@@ -82,6 +86,7 @@ def _cycles(done: TrialAnalysis, context: Context) -> TrialAnalysis:
     trial, used, dropped = corrections.judge_cycles(
         trial, curves.measure(trial, strides, footprints.parameters)
     )
+    trial, used = joint_ranges.within_reach(trial, used, walking=True)
     used, outliers = outlier_cycles.without_outliers(used)
     left_out = sorted([*faulty, *unsteady, *dropped, *outliers], key=lambda span: span.start_s)
     protocol = done.providers.get("protocol")
@@ -89,20 +94,10 @@ def _cycles(done: TrialAnalysis, context: Context) -> TrialAnalysis:
         raise no_walking(trial, why_no_strides(left_out))
     unwanted = {(span.side, span.start_s) for span in (*dropped, *outliers)}
     steps = footprints.steps([stride for stride in sound if (stride.side, stride.start_s) not in unwanted])
-    trial = _noting_limits(trial, used, timeline)
-    return dataclasses.replace(done, trial=trial, cycles=(*used,), left_out=(*left_out,), steps=(*steps,))
-
-
-def _noting_limits(trial: Trial, used: Sequence[Cycle], timeline: cycles.Timeline) -> Trial:
+    trial = joint_ranges.noting_missing_curves(pace.noting_unlikely_cadence(trial, used, context), used)
     if timeline.is_normalised:
-        trial = trial.noting("warning", "The file holds one cycle stretched to 100 %, so it gives no times.")
-    if any(
-        cycles.unsteady_s(cycle.start_s, cycle.end_s, trial.phases) > cycles.UNSTEADY_FROM_S for cycle in used
-    ):
-        trial = trial.noting(
-            "warning", "The walk is so short that strides which start or stop it had to be used."
-        )
-    return joint_ranges.noting_missing_curves(pace.noting_unlikely_pace(trial, used), used)
+        trial = trial.with_notes(pace.NO_CLOCK(*TIMES))
+    return dataclasses.replace(done, trial=trial, cycles=(*used,), left_out=(*left_out,), steps=(*steps,))
 
 
 def _more_curves(done: TrialAnalysis, context: Context) -> TrialAnalysis:
@@ -127,6 +122,7 @@ def _given_cycles(done: TrialAnalysis, context: Context) -> TrialAnalysis:
     )
     labelled = [dataclasses.replace(cycle, label=label) for cycle, label in zip(measured, given, strict=True)]
     trial, used, dropped = corrections.judge_cycles(trial, labelled)
+    trial, used = joint_ranges.within_reach(trial, used, walking=False)
     providers = {**done.providers, "protocol": GIVEN_CYCLES}
     return dataclasses.replace(done, trial=trial, cycles=(*used,), left_out=(*dropped,), providers=providers)
 

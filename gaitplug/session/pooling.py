@@ -14,7 +14,7 @@ from gaitplug.inputs.subjects import (
     several_people,
     stated_range,
 )
-from gaitplug.trial import FAILED_FIT, Signal, Subject, Trial
+from gaitplug.trial import Signal, Subject, Trial
 
 # Names can be a lab's labels for a session, and shoes add height and mass, but not this much.
 ANOTHER_HEIGHT_M, ANOTHER_MASS_RATIO, ANOTHER_AGE_YEARS = 0.05, 1.15, 3
@@ -109,7 +109,7 @@ def _by_person(trials: Sequence[TrialAnalysis]) -> list[list[TrialAnalysis]]:
 def _of_leading_convention(trials: Sequence[TrialAnalysis]) -> tuple[list[TrialAnalysis], list[str]]:
     conventions = {t: _convention(t) for t in trials}
     cycles = Counter(conventions[t] for t in trials for _ in t.cycles if conventions[t])
-    leading = max(cycles, key=lambda convention: (convention != FAILED_FIT, cycles[convention]), default=None)
+    leading = max(cycles, key=cycles.__getitem__, default=None)
     alike = [t for t in trials if conventions[t] in (None, leading)]
     others = ", ".join(t.trial.name for t in trials if t not in alike)
     warning = f"The mean curves are in the {leading} convention, and leave out {others}, whose zeros differ."

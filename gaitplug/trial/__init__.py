@@ -34,7 +34,7 @@ __all__ = [
 
 Json = dict[str, Any]
 EventKind = Literal["foot_strike", "foot_off"]
-FAILED_FIT = "failed-fit"  # the convention of angles that are shown as recorded, but not pooled or rated
+FAILED_FIT = "failed-fit"  # the convention of angles that a source reads, but an analysis withholds
 EVENT_KINDS: tuple[EventKind, EventKind] = ("foot_strike", "foot_off")
 
 

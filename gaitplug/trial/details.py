@@ -42,6 +42,7 @@ class Details(dict[str, Any]):
     image_size_px = Fact[Sequence[int] | None](None)  # width and height
     video = Fact(False)  # whether the trial's file is a video
     clock_scale = Fact(1.0)  # the trial's seconds for each of the video's
+    rate_stated = Fact(False)  # whether the user gave the frame rate that it was read at
     # Added on the way through the pipeline.
     corrections = Fact[Mapping[str, Any]]({})
     heel_points = Fact[Sequence[Mapping[str, Any]]](())

@@ -4,18 +4,33 @@ The movement shows every event that there is. A clean plate contact times one be
 label overrides both if it lies near enough to be the same event.
 """
 
+import dataclasses
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
 from gaitplug import body, signals
 from gaitplug.landmarks import SIDES, opposite
+from gaitplug.notes import NoteType
 from gaitplug.trial import EVENT_KINDS, Array, Event, Mask, Trial
 
 SAME_EVENT_S = 0.15
-DISAGREE_S = 0.06  # a label further than this from the measured event is kept, with a warning
+# Sound labels differ from a plate by up to 0.05 s. They differ from the movement by up to 0.1 s, by more in
+# very slow strides, and by 0.03 s in a file's median.
+DISAGREE_S, FROM_MOVEMENT_S, FROM_MOVEMENT_SHARE = 0.06, 0.1, 0.06
+SHIFTS_S = (0.035, 0.3)  # beyond that, labels could belong to another step
+MIN_SHIFTED_SHARE = 0.75
 MIN_SOUND_SHARE = 0.5
 MAX_LISTED = 4
+SHIFTED = NoteType(
+    "labels_shifted",
+    "repaired",
+    "All event labels lay {shift_ms:+.0f} ms from the movement, as if on another clock, and were put back.",
+)
+DROPPED = NoteType(
+    "labels_dropped", "repaired", "Labels that do not fit the movement of that foot were not used: {labels}."
+)
 
 
 def merge(trial: Trial, measured: Sequence[Event], plates: Sequence[Event]) -> Trial:
@@ -24,33 +39,42 @@ def merge(trial: Trial, measured: Sequence[Event], plates: Sequence[Event]) -> T
     labels = list(trial.events)
     if not labels:
         return trial.replace(events=tuple(events)).noting("inferred", *_origins(events))
-    gaps_s = _gaps_s(labels, events)
+    if not events:
+        return trial.noting("inferred", "The feet show no steps, so the events are the file's labels alone.")
+    if shift_s := _common_shift_s(labels, events, trial.rate_hz):
+        labels = [dataclasses.replace(label, time_s=label.time_s - shift_s) for label in labels]
+        trial = trial.with_notes(SHIFTED(shift_ms=1000 * shift_s))
+    gaps_s = np.abs(_lags_s(labels, events))
     # A label cannot be checked where the foot was hidden, or at the very ends of the recording.
     checkable = (gaps_s <= SAME_EVENT_S) | _foot_in_view(trial, labels)
-    unsound = checkable & (gaps_s > SAME_EVENT_S)
-    if not events:
-        return trial.noting(
-            "warning", "The feet show no steps, so the file's event labels could not be checked."
-        )
-    if unsound.sum() > (1 - MIN_SOUND_SHARE) * checkable.sum():
-        return trial.replace(events=tuple(events)).noting("warning", _why_unusable(labels, events))
-
-    kept = [label for label, bad in zip(labels, unsound, strict=True) if not bad]
-    merged = _overridden(events, _deduplicated(kept))
+    if (checkable & (gaps_s > SAME_EVENT_S)).sum() > (1 - MIN_SOUND_SHARE) * checkable.sum():
+        return trial.replace(events=tuple(events)).noting("repaired", _why_unusable(labels, events))
+    stride_s = signals.median(
+        np.diff([e.time_s for e in events if (e.side, e.kind) == (events[0].side, "foot_off")])
+    )
+    unsound = checkable & (
+        gaps_s > min(np.fmax(FROM_MOVEMENT_S, FROM_MOVEMENT_SHARE * stride_s), SAME_EVENT_S)
+    )
+    from_plates_s = np.abs(_lags_s(labels, plates))
+    unsound |= (from_plates_s > DISAGREE_S) & (from_plates_s <= SAME_EVENT_S)
+    merged = _overridden(events, _deduplicated(list(compress(labels, ~unsound))))
     trial = trial.replace(events=tuple(merged)).noting("inferred", *_origins(merged))
-    if unsound.any():
-        trial = trial.noting(
-            "warning", f"Labels that match no movement of that foot were dropped: {_listed(labels, unsound)}."
-        )
-    if (apart := ~unsound & checkable & (gaps_s > DISAGREE_S)).any():
-        text = f"Labels were kept that lie over {DISAGREE_S * 1000:.0f} ms from the measured event"
-        trial = trial.noting("warning", f"{text}: {_listed(labels, apart)}.")
-    return trial
+    return trial.with_notes(DROPPED(labels=_listed(labels, unsound))) if unsound.any() else trial
 
 
-def _gaps_s(events: Sequence[Event], others: Sequence[Event]) -> Array:
-    """How far each event is from the nearest of the same side and kind among the others."""
-    gaps_s = np.full(len(events), np.inf)
+def _common_shift_s(labels: Sequence[Event], events: Sequence[Event], rate_hz: float) -> float:
+    """By how many whole frames nearly all labels are late, as after a trial was cropped; else 0."""
+    lags_s = _lags_s(labels, events)
+    shift_s = signals.median(lags_s := lags_s[np.abs(lags_s) < SHIFTS_S[1] + DISAGREE_S])
+    if len(lags_s) < max(2, MIN_SOUND_SHARE * len(labels)) or not SHIFTS_S[0] < abs(shift_s) < SHIFTS_S[1]:
+        return 0.0
+    alike = np.abs(lags_s - shift_s) < min(abs(shift_s), DISAGREE_S)
+    return round(shift_s * rate_hz) / rate_hz if alike.mean() >= MIN_SHIFTED_SHARE else 0.0
+
+
+def _lags_s(events: Sequence[Event], others: Sequence[Event]) -> Array:
+    """How long after the nearest of the same side and kind among the others each event comes."""
+    lags_s = np.full(len(events), np.inf)
     for key in ((side, kind) for side in SIDES for kind in EVENT_KINDS):
         own = [i for i, event in enumerate(events) if (event.side, event.kind) == key]
         others_s = np.sort(
@@ -58,12 +82,13 @@ def _gaps_s(events: Sequence[Event], others: Sequence[Event]) -> Array:
         )
         times_s = np.array([events[i].time_s for i in own])
         after = np.searchsorted(others_s, times_s)
-        gaps_s[own] = np.minimum(others_s[after] - times_s, times_s - others_s[after - 1])
-    return gaps_s
+        early_s, late_s = times_s - others_s[after], times_s - others_s[after - 1]
+        lags_s[own] = np.where(late_s < -early_s, late_s, early_s)
+    return lags_s
 
 
 def _overridden(events: Sequence[Event], better: Sequence[Event]) -> list[Event]:
-    gaps_s = _gaps_s(events, better)
+    gaps_s = np.abs(_lags_s(events, better))
     return [*better, *(event for event, gap_s in zip(events, gaps_s, strict=True) if gap_s > SAME_EVENT_S)]
 
 
@@ -89,7 +114,7 @@ def _foot_in_view(trial: Trial, labels: Sequence[Event]) -> Mask:
 
 def _why_unusable(labels: Sequence[Event], events: Sequence[Event]) -> str:
     swapped = [Event(label.time_s, opposite(label.side), label.kind) for label in labels]
-    if np.mean(_gaps_s(swapped, events) <= SAME_EVENT_S) > MIN_SOUND_SHARE:
+    if np.mean(np.abs(_lags_s(swapped, events)) <= SAME_EVENT_S) > MIN_SOUND_SHARE:
         return "The file's labels fit the opposite foot, or exchange strike and off, and were not used."
     return "Most of the file's event labels match no movement of the feet, so none was used."
 

@@ -9,7 +9,7 @@ from scipy.special import stdtrit
 
 from gaitplug.analysis import Analysis, Cycle
 from gaitplug.landmarks import SIDES, Side
-from gaitplug.trial import FAILED_FIT, Array, Json
+from gaitplug.trial import Array, Json
 from gaitplug_hoi import strides
 from gaitplug_hoi.calibration import Calibration, Line
 from gaitplug_hoi.features import FEATURES, PAIR, features, pair
@@ -23,8 +23,6 @@ NEAR_LEGS_DIFFERENCE, FAR_LEG_DIFFERENCE = 0.6, 1.2
 def lacks(analysis: Analysis) -> str | None:
     if not analysis.is_walking or analysis.is_other_task:
         return "is for walking alone"
-    if any(curve.convention == FAILED_FIT for curve in analysis.curves.values()):
-        return "needs sound angles, and the model's fit has failed"
     cycles = [_cycles(analysis, side) for side in SIDES]
     if not any(cycles):
         return "needs signed hip and knee flexion over a whole stride, from 3D or from a side view"

@@ -1,4 +1,4 @@
-"""Finds where a walk is not at its steady pace: standing, and the short steps into and out of a halt."""
+"""Finds where a walk is not at its steady pace: standing, halts and speeding up."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -11,17 +11,68 @@ from gaitplug.pipeline import UNSTEADY
 from gaitplug.trial import Mask, Span, Trial
 
 MIN_STANDING_S = 0.5  # at either end of the recording
-MIN_PAUSE_S = 2.0  # within it; a shorter hesitation is part of how this person walks
+MIN_PAUSE_S = 2.0  # within it; a shorter rest in every stride is part of how this person walks
 STILL_SPEED = 0.2  # of one foot past the other, in leg lengths a second
 MARGIN_S = 0.02
 CLEAR_STEP = 0.3  # leg lengths; shorter steps vary too much to judge
 SHORT_STEP_SHARE, CLOSING_STEP_SHARE = 0.85, 0.5  # of that leg's usual step
 MAX_RAMP_STEPS = 3
+# Of the legs' usual top speed. In 1,500 public cycles, most of patients, they were that still for 0.12 s.
+HALT_SHARE, MIN_HALT_S, MIN_HALT_STEPS = 0.08, 0.2, 0.15
+SMOOTHING_S = 0.2
+# A change of speed within one stride, as a constant and a share of the speed.
+MAX_CHANGE_MPS, MAX_CHANGE_SHARE = 0.1, 0.3
 
 
 def unsteady(trial: Trial, reversals: Sequence[Span]) -> list[Span]:
     pauses = list(_pauses(trial))
+    pauses += _halts(trial, pauses)
     return [*pauses, *_ramps(trial, [*pauses, *reversals])]
+
+
+def changing_speed(trial: Trial, known: Sequence[Span]) -> Iterator[Span]:
+    """Strides that end much faster or slower than they began. Both ends are strikes, so a limp cancels."""
+    if trial.space != "lab" or not trial.points or len(trial.times_s) < 3:
+        return
+    pelvis_mps, *feet_mps = (
+        signals.dot(signals.velocity(point, trial.times_s), body.forward(trial))
+        for point in (body.pelvis(trial), *(body.foot(trial, side) for side in SIDES))
+    )
+    ground_mps = signals.median(np.minimum(feet_mps[0], feet_mps[1]))  # of a treadmill's belt
+    speed_mps = signals.moving_mean(pelvis_mps, 2 * SMOOTHING_S * trial.rate_hz) - ground_mps
+    for side in SIDES:
+        strikes_s = trial.event_times_s(side, "foot_strike")
+        inside = (strikes_s > trial.times_s[0] + SMOOTHING_S / 2) & (
+            strikes_s < trial.times_s[-1] - SMOOTHING_S / 2
+        )
+        at_mps = np.where(inside, np.interp(strikes_s, trial.times_s, speed_mps), np.nan)
+        limit_mps = MAX_CHANGE_MPS + MAX_CHANGE_SHARE * np.abs(at_mps[1:] + at_mps[:-1]) / 2
+        for k in np.flatnonzero(np.abs(np.diff(at_mps)) > limit_mps):
+            start_s, end_s = float(strikes_s[k]) + MARGIN_S, float(strikes_s[k + 1]) - MARGIN_S
+            if not any(span.start_s < end_s and start_s < span.end_s for span in known):
+                yield Span("speeding up or slowing down", start_s, end_s, side)
+
+
+def _halts(trial: Trial, pauses: Sequence[Span]) -> list[Span]:
+    """Where feet and pelvis all rest between two strikes, unless this person rests in every stride."""
+    strikes_s = [event.time_s for event in trial.events if event.kind == "foot_strike"]
+    if len(strikes_s) < 2 or not trial.points:
+        return []
+    legs = (
+        np.hstack([body.foot(trial, side) - body.pelvis(trial) for side in SIDES])
+        / body.leg_length(trial)[:, None]
+    )
+    frames = signals.between(trial.times_s, strikes_s[0], strikes_s[-1])
+    smooth = signals.moving_mean(legs, SMOOTHING_S * trial.rate_hz)
+    speed, times_s = signals.length(signals.velocity(smooth, trial.times_s))[frames], trial.times_s[frames]
+    least_s = max(MIN_HALT_S, MIN_HALT_STEPS * signals.median(np.diff(strikes_s)))
+    halts = [
+        Span(UNSTEADY, float(times_s[start]), float(times_s[stop - 1]))
+        for start, stop in signals.runs(speed < HALT_SHARE * signals.quantile(speed, 0.9))
+        if stop - start >= least_s * trial.rate_hz
+        and not any(pause.start_s <= times_s[start] <= pause.end_s for pause in pauses)
+    ]
+    return [] if len(halts) >= max(2, (len(strikes_s) - 1) // 2) else halts
 
 
 def _pauses(trial: Trial) -> Iterator[Span]:

@@ -40,15 +40,15 @@ class Walk(TaskProtocol):
         )
         trial = trial.replace(events=events)
         turning = [Span("turning", turn.start_s, turn.end_s) for turn in turns]
+        unsteady = pace.unsteady(trial, [*turns, *backwards])
         doubts = (
             *_spans("running", trial, _running(trial), MIN_RUNNING_S),
             *backwards,
             *turning,
+            *pace.changing_speed(trial, unsteady),
             *trial.doubts,
         )
-        phases = tuple(
-            sorted([*turns, *pace.unsteady(trial, [*turns, *backwards])], key=lambda phase: phase.start_s)
-        )
+        phases = tuple(sorted([*turns, *unsteady], key=lambda phase: phase.start_s))
         left_out = [f"The person walks backwards from {s.start_s:.1f} to {s.end_s:.1f} s." for s in backwards]
         return trial.replace(phases=phases, doubts=doubts).noting("left_out", *left_out)
 

@@ -59,7 +59,7 @@ def test_an_impossible_angle_is_not_reported():
     ankle = Signal(WALK.angles["left_ankle_dorsiflexion"].values - 160, "plug-in-gait")
     data = analysed(WALK.replace(angles={**WALK.angles, "left_ankle_dorsiflexion": ankle}))
     assert "left_ankle_dorsiflexion" not in data["curves"]
-    assert "no joint can reach" in data["trials"][0]["warnings"][0]
+    assert "left leg's angles are withheld" in data["trials"][0]["warnings"][0]
 
 
 def test_one_lost_wand_makes_no_limp():

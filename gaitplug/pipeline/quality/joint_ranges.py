@@ -1,40 +1,79 @@
-"""Leaves out angles that no joint can reach."""
+"""An angle that no joint can reach, or a model whose fit has failed, puts that whole limb in doubt."""
 
 import dataclasses
 from collections import Counter
 from collections.abc import Sequence
 
-import numpy as np
-
 from gaitplug.analysis import Cycle
 from gaitplug.landmarks import SIDES
-from gaitplug.trial import FAILED_FIT, Signal, Trial
+from gaitplug.notes import NoteType, leg
+from gaitplug.pipeline.outcomes import OUTCOMES
+from gaitplug.trial import FAILED_FIT, Trial
 
+MAIN_ANGLES = ("hip_flexion", "knee_flexion", "ankle_dorsiflexion")
 # Wide enough for a deep squat, a severe recurvatum and a fixed equinus.
-JOINT_LIMITS_DEG = {"hip_flexion": (-60, 160), "knee_flexion": (-42, 170), "ankle_dorsiflexion": (-95, 70)}
+LIMITS_DEG = {"hip_flexion": (-60, 160), "knee_flexion": (-42, 170), "ankle_dorsiflexion": (-95, 70)}
+# Only of walking, as in a squat these depend on the order of rotations. Public patients reach 55 % of each.
+WALKING_LIMITS_DEG = {
+    **LIMITS_DEG,
+    **dict.fromkeys(("hip_adduction", "knee_varus", "pelvis_obliquity"), (-60, 60)),
+    **dict.fromkeys(("hip_rotation", "knee_rotation", "ankle_rotation"), (-100, 100)),
+    "pelvis_tilt": (-45, 70),
+}
+IMPOSSIBLE = NoteType(
+    "impossible_angle",
+    "withheld",
+    "The {side} leg's angles are withheld, as its {angle} reaches {deg:.0f} degrees, which no walker's does. "
+    "Check that leg's labels and the model's fit.",
+)
+FIT_FAILED = NoteType(
+    "failed_fit",
+    "withheld",
+    "The angles are withheld, as the model's fit has failed. Fit it again, or record again.",
+)
 
 
-def is_possible(name: str, curve: Signal) -> bool:
-    low, high = JOINT_LIMITS_DEG.get(name.partition("_")[2], (-np.inf, np.inf))
-    return curve.convention == FAILED_FIT or bool(low <= curve.values.min() and curve.values.max() <= high)
+def noting_failed_fit(trial: Trial) -> Trial:
+    failed = [name for name, angle in trial.angles.items() if angle.convention == FAILED_FIT]
+    return trial.with_notes(FIT_FAILED(*failed)) if failed else trial
+
+
+def within_reach(trial: Trial, cycles: Sequence[Cycle], *, walking: bool) -> tuple[Trial, list[Cycle]]:
+    """A cycle with such an angle loses its leg's curves. If half the leg's cycles have one, they all do."""
+    faults = {cycle: _fault(cycle, WALKING_LIMITS_DEG if walking else LIMITS_DEG) for cycle in cycles}
+    for side in SIDES:
+        own = [fault for cycle, fault in faults.items() if cycle.side == side]
+        if (found := list(filter(None, own))) and 2 * len(found) >= len(own):
+            angle, deg = found[0]
+            note = IMPOSSIBLE(*leg(side), f"{side}_pelvis", side=side, angle=angle.replace("_", " "), deg=deg)
+            trial = trial.with_notes(note)
+    return trial, [_without_angles(cycle) if fault else cycle for cycle, fault in faults.items()]
+
+
+def _fault(cycle: Cycle, limits_deg: dict[str, tuple[int, int]]) -> tuple[str, float] | None:
+    for angle, (low, high) in limits_deg.items():
+        if curve := cycle.curves.get(f"{cycle.side}_{angle}"):
+            least, most = float(curve.values.min()), float(curve.values.max())
+            if least < low or most > high:
+                return angle, least if least < low else most
+    return None
+
+
+def _without_angles(cycle: Cycle) -> Cycle:
+    parameters = {name: value for name, value in cycle.parameters.items() if name not in OUTCOMES}
+    return dataclasses.replace(cycle, parameters=parameters, curves={})
 
 
 def noting_missing_curves(trial: Trial, used: Sequence[Cycle]) -> Trial:
     """Says which of the main curves lack cycles, since the two sides may then rest on different strides."""
     cycles = Counter(cycle.side for cycle in used)
-    joints = JOINT_LIMITS_DEG.keys() if any("flexion" in name for name in trial.angles) else ()
-    lacking, impossible = [], []
-    for side, joint in ((side, joint) for side in SIDES for joint in joints):
-        name, words = f"{side}_{joint}", f"{side} {joint.partition('_')[0]}"
-        if missing := cycles[side] - sum(name in cycle.curves for cycle in used):
-            lacking.append(f"{words} in {missing} of {cycles[side]}")
-            if (angle := trial.angles.get(name)) and np.isfinite(angle.values).any():
-                seen = dataclasses.replace(angle, values=angle.values[np.isfinite(angle.values)])
-                impossible += [] if is_possible(name, seen) else [words]
-    if impossible:
-        trial = trial.noting(
-            "warning",
-            f"Angles that no joint can reach were left out: {', '.join(impossible)}. Check the labels.",
-        )
+    joints = MAIN_ANGLES if any("flexion" in name for name in trial.angles) else ()
+    lacking = [
+        f"{side} {joint.partition('_')[0]} in {missing} of {cycles[side]}"
+        for side in SIDES
+        for joint in joints
+        if (missing := cycles[side] - sum(f"{side}_{joint}" in cycle.curves for cycle in used))
+        and not trial.withheld(f"{side}_{joint}")
+    ]
     note = f"Cycles with no curve (points hidden, astray or not side on): {', '.join(lacking)}."
     return trial.noting("left_out", note) if lacking else trial

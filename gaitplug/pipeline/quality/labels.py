@@ -7,12 +7,12 @@ from gaitplug.notes import NoteType
 from gaitplug.pipeline.quality import joint_ranges
 from gaitplug.trial import Trial
 
-_MAIN_ANGLES = [f"{side}_{angle}" for side in SIDES for angle in joint_ranges.JOINT_LIMITS_DEG]
+_MAIN_ANGLES = [f"{side}_{angle}" for side in SIDES for angle in joint_ranges.MAIN_ANGLES]
 UNKNOWN_LABELS = NoteType("unknown_labels", "warning", "There are no angles{where}. {advice}")
 
 
 def noting_unknown_labels(trial: Trial, context: Context) -> Trial:
-    lost = [name for name in _MAIN_ANGLES if name not in trial.angles]
+    lost = [name for name in _MAIN_ANGLES if name not in trial.angles and not trial.withheld(name)]
     if not (lost and (advice := suggesting.advice(trial, context))):
         return trial
     joints = ", ".join(name.rpartition("_")[0].replace("_", " ") for name in lost)

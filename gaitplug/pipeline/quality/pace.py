@@ -1,49 +1,118 @@
-"""Questions a cadence, swing time or stride that no walker has."""
+"""Withholds times where the legs move slower or faster than anyone's, until the frame rate is stated."""
 
-from collections.abc import Sequence
+import dataclasses
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from gaitplug import signals
+from gaitplug import body, signals
 from gaitplug.analysis import Cycle
-from gaitplug.landmarks import SIDES
-from gaitplug.trial import Trial
+from gaitplug.context import Context
+from gaitplug.notes import INDICES, TIMES, NoteType
+from gaitplug.options import FPS
+from gaitplug.pipeline.preprocessing import preprocess
+from gaitplug.trial import Event, Trial
 
-FASTEST_CADENCE_SPM, SMALL_CHILD_YEARS = 180, 8
+# Slow walkers mostly stand longer. In 136 filmed walks, most of patients, the quicker leg swung for 0.40 s in
+# the median and 0.63 s at most, as estimated here.
+USUAL_SWING_S, SLOWEST_SWING_S = 0.4, 0.64
+SWING_PER_PASSING = 2.44  # the median of those walks
+MIN_SPREAD = 0.1  # leg lengths; feet that stay closer show only noise
+FASTEST_CADENCE_SPM, NOBODYS_CADENCE_SPM = 180, 220  # but for small children
 SLOWEST_CADENCE_SPM = 30
-# Of the quicker leg. Most slow walkers only stand longer, but a video at half speed doubles the swing too.
-SLOW_MOTION_SWING_S = 0.7
-SHORTEST_STRIDE_M = 0.08
+SMALL_CHILD_YEARS, SMALL_CHILD_M = 8, 1.3
+_CONFIRM = (
+    "Give the rate at which it was filmed with --fps; if the person did walk so, that is the file's own."
+)
+SLOW_MOTION = NoteType(
+    "slow_motion",
+    "withheld",
+    "Times, speed and indices are withheld: a leg takes about {swing_s:.1f} s to swing, as in slow motion. "
+    + _CONFIRM,
+)
+TOO_QUICK = NoteType(
+    "too_quick",
+    "withheld",
+    "Times, speed and indices are withheld: only small children take {cadence_spm:.0f} steps a minute. "
+    "Give a child's --age, or the true frame rate with --fps.",
+)
+TOO_SLOW = NoteType(
+    "too_slow",
+    "withheld",
+    "Times, speed and indices are withheld: {cadence_spm:.0f} steps a minute looks like slow motion. "
+    + _CONFIRM,
+)
+NO_CLOCK = NoteType(
+    "no_clock",
+    "withheld",
+    "The file holds one cycle stretched to 100 %, so it gives no times. Give the whole trial.",
+)
 
 
-def noting_unlikely_pace(trial: Trial, used: Sequence[Cycle]) -> Trial:
-    cadence_spm, stride_m = (
-        signals.median(np.array([cycle.parameters.get(key) for cycle in used], dtype=float))
-        for key in ("cadence_spm", "stride_length_m")
+def noting_slow_motion(trial: Trial, context: Context) -> Trial:
+    if trial.space != "image" or not trial.points or _rate_is_known(trial, context):
+        return trial
+    swing_s = _quicker_swing_s(trial)
+    return (
+        trial.with_notes(SLOW_MOTION(*TIMES, INDICES, swing_s=swing_s))
+        if swing_s > SLOWEST_SWING_S
+        else trial
     )
-    if cadence_spm > FASTEST_CADENCE_SPM and not (trial.subject.age_years or np.inf) < SMALL_CHILD_YEARS:
-        text = f"Only small children walk at {cadence_spm:.0f} steps/min. Check the frame rate."
-        trial = trial.noting("warning", text)
-    if cadence_spm < SLOWEST_CADENCE_SPM:
-        text = f"{cadence_spm:.0f} steps/min is extremely slow. If it is slow motion, give the true rate."
-        trial = trial.noting("warning", text)
-    elif trial.space == "image" and (swing_s := _quicker_swing_s(used)) > SLOW_MOTION_SWING_S:
-        text = f"Each swing takes {swing_s:.1f} s or more. If it is slow motion, give the true rate (--fps)."
-        trial = trial.noting("warning", text)
-    if stride_m < SHORTEST_STRIDE_M:
-        trial = trial.noting(
-            "warning", "The feet cover next to no ground. If this is a treadmill, lengths are wrong."
+
+
+def at_life_speed(detect: Callable[[Trial], Trial], trial: Trial) -> Trial:
+    """Detectors expect life's pace. Its events give slow motion its cycles, curves and lengths."""
+    if not (notes := trial.notes_of(SLOW_MOTION)):
+        return detect(trial)
+
+    def scaled(events: Sequence[Event], factor: float) -> tuple[Event, ...]:
+        return tuple(dataclasses.replace(event, time_s=event.time_s * factor) for event in events)
+
+    slowed = notes[0].values["swing_s"] / USUAL_SWING_S
+    quick = trial.replace(times_s=trial.times_s / slowed, events=scaled(trial.events, 1 / slowed))
+    return trial.replace(events=scaled(detect(preprocess(quick)).events, slowed))
+
+
+def noting_unlikely_cadence(trial: Trial, used: Sequence[Cycle], context: Context) -> Trial:
+    cadence_spm = signals.median(np.array([cycle.parameters.get("cadence_spm") for cycle in used], float))
+    is_known = _rate_is_known(trial, context)
+    if cadence_spm < SLOWEST_CADENCE_SPM and is_known:  # OpenPose's users must always state a rate
+        return trial.noting(
+            "warning",
+            f"At the rate that you gave, this walk is as slow as slow motion: {cadence_spm:.0f} steps/min.",
         )
-    return trial
+    if cadence_spm < SLOWEST_CADENCE_SPM and not trial.notes_of(SLOW_MOTION):
+        return trial.with_notes(TOO_SLOW(*TIMES, INDICES, cadence_spm=cadence_spm))
+    if not cadence_spm > (NOBODYS_CADENCE_SPM if is_known else FASTEST_CADENCE_SPM):
+        return trial
+    subject = trial.subject
+    is_small = (subject.age_years or np.inf) < SMALL_CHILD_YEARS or (
+        subject.height_m or body.stature_m(trial)
+    ) < SMALL_CHILD_M
+    return trial if is_small else trial.with_notes(TOO_QUICK(*TIMES, INDICES, cadence_spm=cadence_spm))
 
 
-def _quicker_swing_s(used: Sequence[Cycle]) -> float:
-    swings_s = (
-        [
-            pct / 100 * (cycle.end_s - cycle.start_s)
-            for cycle in used
-            if cycle.side == side and (pct := cycle.parameters.get("swing_pct"))
-        ]
-        for side in SIDES
+def _rate_is_known(trial: Trial, context: Context) -> bool:
+    """Whether the user or the camera stated the rate that the trial has."""
+    fps, details = context[FPS], trial.details
+    return (
+        details.rate_stated or details.clock_scale != 1 or bool(fps and abs(trial.rate_hz / fps - 1) < 0.02)
     )
-    return min((float(np.median(own)) for own in swings_s if own), default=0.0)
+
+
+def _quicker_swing_s(trial: Trial) -> float:
+    """From how fast the feet pass each other, as events cannot be trusted in slow motion."""
+    apart = (body.foot(trial, "left") - body.foot(trial, "right")) / body.leg_length(trial)[:, None]
+    if (seen := signals.seen(apart)).sum() < 3:
+        return np.nan
+    centred, times_s = apart[seen] - apart[seen].mean(axis=0), trial.times_s[seen]
+    lead = centred @ np.linalg.eigh(centred.T @ centred)[1][:, -1]
+    behind, ahead = np.quantile(lead, [0.1, 0.9])
+    if ahead - behind < MIN_SPREAD:
+        return np.nan
+    share = (2 * lead - behind - ahead) / (ahead - behind)
+    far = np.flatnonzero(np.abs(share) > 0.5)
+    turns = np.flatnonzero(np.diff(share[far] > 0))
+    start, end = far[turns], far[turns + 1]
+    passings_s = (times_s[end] - times_s[start]) / np.abs(share[end] - share[start])
+    return SWING_PER_PASSING * float(np.min([signals.median(passings_s[leg::2]) for leg in (0, 1)]))

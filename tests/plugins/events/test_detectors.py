@@ -125,8 +125,8 @@ def test_plates_assign_the_foot_and_reject_a_heel_that_missed():
     assert "wholly on the plate" in found.history[-1].text
 
 
-def warnings(trial):
-    return " ".join(note.text for note in trial.history if note.kind == "warning")
+def repairs(trial):
+    return " ".join(note.text for note in trial.history if note.kind == "repaired")
 
 
 def test_auto_keeps_sound_labels_completes_the_rest_and_drops_a_stray():
@@ -136,7 +136,7 @@ def test_auto_keeps_sound_labels_completes_the_rest_and_drops_a_stray():
     found = detect("auto", walk.replace(events=(*labels, stray)))
     assert [event for event in found.events if event.side == "right"] == labels
     assert {event.origin for event in found.events if event.side == "left"} == {"markers"}
-    assert f"{stray.time_s:.2f} s" in warnings(found)
+    assert f"{stray.time_s:.2f} s" in repairs(found)
     assert doubled(found) == 0
 
 
@@ -146,4 +146,4 @@ def test_auto_does_not_trust_labels_on_the_wrong_foot():
         "auto", walk.replace(events=tuple(Event(e.time_s, opposite(e.side), e.kind) for e in walk.events))
     )
     assert {event.origin for event in found.events} == {"markers"}
-    assert "opposite foot" in warnings(found)
+    assert "opposite foot" in repairs(found)
