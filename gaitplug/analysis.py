@@ -23,17 +23,17 @@ __all__ = [
     "VisitError",
 ]
 
-Limb = Literal["near", "far"]
-Label = Literal["typical", "atypical"]
+Limb = Literal["near", "far"]  # a leg's distance from a camera at the side
+Label = Literal["typical", "atypical"]  # a person's judgement of a cycle
 GIVEN_CYCLES = "given cycles"  # the protocol, when the user gives the boundaries
 
 
 @dataclass(frozen=True, eq=False)
 class Footfall:
-    """Where a heel struck, on a floor that a treadmill's belt is unrolled onto."""
+    """Where a heel struck the floor. On a treadmill, the belt's travel is added to its position."""
 
-    side: Side
-    time_s: float
+    side: Side  # the foot
+    time_s: float  # of the strike
     position_m: Array  # (2,), right-handed
     forward: Array  # (2,), the unit direction of travel
     sees_width: bool = True  # a side view gives no distance across the walkway
@@ -41,68 +41,73 @@ class Footfall:
 
 @dataclass(frozen=True)
 class Step:
-    """From the other foot's strike to this one."""
+    """One step, from the other foot's strike to this foot's."""
 
-    side: Side
-    time_s: float
-    duration_s: float | None
-    length_m: float | None
-    width_m: float | None
+    side: Side  # the foot that lands
+    time_s: float  # when it lands
+    duration_s: float | None  # since the other foot's strike
+    length_m: float | None  # along the direction of travel; None if not measured
+    width_m: float | None  # across it; None if not measured
 
 
 @dataclass(frozen=True, eq=False)
 class Cycle:
     """One stride, from a foot strike to the next of the same foot."""
 
-    side: Side
-    start_s: float
-    end_s: float
-    parameters: Mapping[str, float | None] = field(default_factory=dict)  # see PARAMETERS and OUTCOMES
-    curves: Mapping[str, Signal] = field(
-        default_factory=dict
-    )  # this side's that were seen throughout; 101 points
-    limb: Limb | None = None  # in a side view
+    side: Side  # the leg whose stride it is
+    start_s: float  # the first strike
+    end_s: float  # the next strike
+    # By the keys of `pipeline.PARAMETERS` and `pipeline.OUTCOMES`; None where not measured.
+    parameters: Mapping[str, float | None] = field(default_factory=dict)
+    # This side's curves that were seen throughout, at 101 points, such as `left_knee_flexion`.
+    curves: Mapping[str, Signal] = field(default_factory=dict)
+    limb: Limb | None = None  # in a side view, whether this leg is the one nearer the camera
     label: Label | None = None  # a person's judgement
 
 
 @dataclass(frozen=True, eq=False)
 class TrialAnalysis:
+    """One trial after the pipeline. The fields of stages that did not run are empty."""
+
     trial: Trial  # preprocessed, with its angles, events and phases
-    cycles: tuple[Cycle, ...] = ()
+    cycles: tuple[Cycle, ...] = ()  # those that were used, of both legs
     left_out: tuple[Span, ...] = ()  # cycles that were not used, each named by the reason
-    steps: tuple[Step, ...] = ()
-    footfalls: tuple[Footfall, ...] = ()
-    providers: Mapping[str, str] = field(default_factory=dict)  # stage -> provider
-    not_measured: Mapping[str, str] = field(default_factory=dict)  # what -> why
+    steps: tuple[Step, ...] = ()  # of both feet
+    footfalls: tuple[Footfall, ...] = ()  # where the strikes were on the floor
+    providers: Mapping[str, str] = field(default_factory=dict)  # the provider that each stage used
+    # The reason for each stage that no provider suited.
+    not_measured: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
     """One angle, or other curve, over all the cycles that are pooled for it."""
 
-    cycles: Array  # (cycles, 101)
-    convention: str
-    unit: str = "deg"
-    limb: Limb | None = None
+    cycles: Array  # (cycles, 101), from 0 to 100 % of each
+    convention: str  # shared by all its cycles
+    unit: str = "deg"  # of the values
+    limb: Limb | None = None  # in a side view, which leg these cycles are of
     members: tuple[Cycle, ...] = ()  # the cycle that each row is from
 
     @property
     def mean(self) -> Array:
+        """The mean over the cycles, at 101 points."""
         return self.cycles.mean(axis=0)
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """One person's trials under one condition."""
+    """What an index is given: one person's trials under one condition, and their pooled curves."""
 
-    trials: tuple[TrialAnalysis, ...]
-    curves: Mapping[str, Curve]
-    subject: Subject
-    condition: str | None = None
+    trials: tuple[TrialAnalysis, ...]  # each with its own cycles
+    curves: Mapping[str, Curve]  # pooled over the trials, by a name such as `left_knee_flexion`
+    subject: Subject  # the person
+    condition: str | None = None  # such as barefoot; None if none was named
     other_trials: tuple[TrialAnalysis, ...] = ()  # this person's under other conditions, which are not pooled
 
     @property
     def is_walking(self) -> bool:
+        """False if the cycles are those of another movement, given with `--cycles`."""
         return all(trial.providers.get("protocol") != GIVEN_CYCLES for trial in self.trials)
 
     @property
@@ -133,9 +138,9 @@ class VisitError:
 class Measure:
     """A number that can be followed over visits."""
 
-    name: str
-    unit: str
-    value: float | None
+    name: str  # as `compare` prints it; the same at every visit
+    unit: str  # such as `deg`
+    value: float | None  # None if it was not measured
     spread: float | None = None  # SD over this person's cycles
     # Without an error for the kind of source, or without a spread, no change is ever marked.
     visit_errors: Mapping[SourceKind, VisitError] = field(default_factory=dict, hash=False)

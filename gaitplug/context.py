@@ -11,20 +11,23 @@ from gaitplug.options import Option, T
 
 __all__ = ["Context", "Progress", "silent"]
 
-# `with progress("Finding poses", total) as advance:` then `advance(1)` for each piece of work.
+# Use it as `with progress("Finding poses", total) as advance:`, and call `advance(1)` after each piece.
 Progress = Callable[[str, int | None], AbstractContextManager[Callable[[int], None]]]
 
 
 @contextmanager
 def silent(description: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    """A `Progress` that shows nothing."""
     yield lambda steps: None
 
 
 @dataclass(frozen=True)
 class Context:
-    host: Host
-    values: Mapping[str, Any]
-    progress: Progress = silent
+    """The options of one run, with the host. Make one with `create`."""
+
+    host: Host  # for reaching other providers by name
+    values: Mapping[str, Any]  # the options that were given, parsed, by name
+    progress: Progress = silent  # shows a progress bar
 
     @classmethod
     def create(cls, host: Host | None = None, progress: Progress = silent, **options: Any) -> Self:

@@ -8,7 +8,7 @@ PROGRAM_FAULT = "gaitplug or one of its plugins met a fault of its own"
 
 
 class InputError(Exception):
-    """A file cannot be used. The command line prints it and exits with 1."""
+    """A `file` cannot be used. The user is shown the `cause` and the `remedy`, with no traceback."""
 
     def __init__(self, file: Path | str, cause: str, remedy: str) -> None:
         super().__init__(str(file), cause, remedy)

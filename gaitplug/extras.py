@@ -12,11 +12,11 @@ __all__ = ["MissingExtra", "remedy", "require"]
 
 
 class MissingExtra(InputError, ImportError):
-    """The command line prints it like any `InputError`; Python code can catch `ImportError`."""
+    """An optional package is not installed. It is both an `InputError` and an `ImportError`."""
 
 
 def require(requirement: str, extra: str, module: str | None = None) -> ModuleType:
-    """Import a package of an extra, given as pyproject.toml gives it, such as `pandas>=2`."""
+    """Import an optional package, such as `pandas>=2`, or raise `MissingExtra` with how to install it."""
     package = re.split(r"[^\w.-]", requirement)[0]
     try:
         return importlib.import_module(module or package)
@@ -27,7 +27,7 @@ def require(requirement: str, extra: str, module: str | None = None) -> ModuleTy
 
 
 def remedy(requirement: str, extra: str) -> str:
-    """Names the package itself: no index holds gaitplug, so `gaitplug[extra]` could fetch a stranger's."""
+    """The sentence that tells the user how to install a missing package."""
     python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
     installer = (
         f"{python} -m pip install" if importlib.util.find_spec("pip") else f"uv pip install -p {python}"

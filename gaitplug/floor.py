@@ -35,17 +35,18 @@ _EXAMPLE = 'Write it like {"points": [{"pixel": [412, 903], "floor_m": [0, 0.5]}
 
 @dataclass(frozen=True, eq=False)
 class Floor:
-    """Make one with `read` or `fit`. Pixels are those of the upright frame; arrays are shaped (..., 2)."""
+    """A camera's view of the floor; make one with `read` or `fit`. Pixels and places are shaped (..., 2)."""
 
-    file: Path | str
-    marks_px: Array
-    marks_m: Array  # right-handed
+    file: Path | str  # what error messages name
+    marks_px: Array  # where the marks are in the upright frame
+    marks_m: Array  # where they are on the floor, in right-handed axes
     mirrored: bool  # whether the user's y was negated
     homography: Array  # from pixels to the floor, with a positive third coordinate below the horizon
-    image_size_px: tuple[int, int] | None = None
+    image_size_px: tuple[int, int] | None = None  # of the frame that was marked, if known
 
     @classmethod
     def read(cls, path: Path) -> Self:
+        """The calibration in a floor file, or `InputError`."""
         content = _content(path)
         marks = [
             [_pair(path, point, key, f"mark {number}") for key in ("pixel", "floor_m")]
@@ -98,6 +99,7 @@ class Floor:
         return f"The {len(self.marks_m)} floor marks fit with a residual of {self.residual_cm:.1f} cm."
 
     def facts(self) -> Json:
+        """The marks and their residual, as JSON data for a trial's `details`."""
         return {"marks_m": self.marks_m.tolist(), "mirrored": self.mirrored, "residual_cm": self.residual_cm}
 
     def as_typed(self, positions_m: Array) -> Array:

@@ -38,10 +38,10 @@ __all__ = [
 ]
 
 View = Literal["side", "front"]  # the heel's rearmost point on the floor, or its outermost
-VIEWS: tuple[View, View] = ("side", "front")
-CROP_PX = (160, 120)
+VIEWS: tuple[View, View] = ("side", "front")  # both views
+CROP_PX = (160, 120)  # the width and height of a labelled picture
 CROP_WIDTH_LEGS = 0.7  # about 57 cm, as in the paper's side view
-TABLE, VERSION = "labels.csv", 1
+TABLE, VERSION = "labels.csv", 1  # the file of labels in a folder of crops
 REQUIRED = ("image", "person", "view", "x_px", "y_px")
 _LANDMARK = ("landmark_x_px", "landmark_y_px")
 _SCALE = ("along_cm_per_x", "along_cm_per_y", "across_cm_per_x", "across_cm_per_y")
@@ -50,13 +50,15 @@ COLUMNS = (*REQUIRED, *_LANDMARK, *_SCALE, "labeller", "version")
 
 @dataclass(frozen=True, eq=False)
 class Label:
-    image: Path
-    person: str
-    view: View
+    """A heel point in one crop of a foot."""
+
+    image: Path  # the crop's file
+    person: str  # whose foot it is
+    view: View  # which point of the heel is meant
     point_px: Array  # in the crop
     landmark_px: Array  # the pose model's heel; NaN without one
     cm_per_px: Array  # 2 x 2, from a shift in the crop to one along and across the walk; NaN without a floor
-    labeller: str = "person"
+    labeller: str = "person"  # who or what placed the point
 
 
 def video_of(trial: Trial) -> Video:
@@ -140,6 +142,7 @@ def read_labels(path: Path) -> list[Label]:
 
 
 def read_crop(label: Label) -> Pixels:
+    """A label's picture as RGB, or `InputError`."""
     remedy = f"Labelled images are PNG or JPEG files of {CROP_PX[0]} x {CROP_PX[1]} pixels."
     try:
         with Image.open(label.image, formats=("PNG", "JPEG")) as image:

@@ -14,9 +14,10 @@ __all__ = [
     "side_of",
 ]
 
-Side = Literal["left", "right"]
-SIDES: tuple[Side, Side] = ("left", "right")
+Side = Literal["left", "right"]  # the person's own, not the viewer's
+SIDES: tuple[Side, Side] = ("left", "right")  # both sides, left first
 
+# The landmarks that have no side, each with its place on the body.
 MIDLINE = {
     "head": "top of the head",
     "nose": "tip of the nose",
@@ -26,6 +27,7 @@ MIDLINE = {
     "sacrum": "between the posterior superior iliac spines",
 }
 
+# The parts that follow `left_` or `right_`, each with its place on the body.
 PAIRED = {
     "eye": "eye",
     "ear": "ear",
@@ -55,6 +57,7 @@ PAIRED = {
     "mt5": "fifth metatarsal head",
 }
 
+# Every canonical name.
 LANDMARKS = frozenset(MIDLINE) | {f"{side}_{part}" for side in SIDES for part in PAIRED}
 
 # Signed angles, in degrees. Each name says which direction is positive.
@@ -76,6 +79,7 @@ SIGNED_ANGLES = (
 
 
 def opposite(side: Side) -> Side:
+    """The other side."""
     return "right" if side == "left" else "left"
 
 

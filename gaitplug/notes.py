@@ -38,10 +38,11 @@ def zero_of(angle: str) -> str:
 class Note:
     """One line of a trial's history. Make it with a `NoteType` if any code is to act on it."""
 
-    kind: NoteKind
+    kind: NoteKind  # what was done
     text: str  # for the clinician who reads the report
     code: str = ""  # that of its `NoteType`
-    values: Mapping[str, Any] = field(default_factory=dict, hash=False)  # JSON data
+    # The JSON data that the text was made from.
+    values: Mapping[str, Any] = field(default_factory=dict, hash=False)
     touches: tuple[str, ...] = ()  # points, curves and parameters; `left_knee` covers `left_knee_flexion`
 
     def withholds(self, name: str) -> bool:
@@ -51,11 +52,12 @@ class Note:
 
 @dataclass(frozen=True)
 class NoteType:
-    """One thing that can be found in a trial. Call it with what it touches and its values to get a `Note`."""
+    """A finding that code can look for with `Trial.notes_of`. Call it to make a `Note`."""
 
     code: str  # a stable name, which result.json keeps
     kind: NoteKind  # of its notes
     wording: str  # with a `{field}` for each value; if it withholds, it says what, why and the remedy
 
     def __call__(self, *touches: str, **values: Any) -> Note:
+        """A note about these points, angles or parameters, with the values put into its wording."""
         return Note(self.kind, self.wording.format(**values), self.code, values, touches)

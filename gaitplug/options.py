@@ -40,16 +40,19 @@ _WITH_MONTH_NAMES = ("%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y
 
 @dataclass(frozen=True)
 class Option(Generic[T]):
+    """A setting that becomes a flag, a keyword and a manifest column. Read it as `context[option]`."""
+
     name: str  # the keyword; the flag has dashes for underscores
-    type: type[T]
-    help: str
-    between: tuple[float, float] | None = None
-    choices: tuple[str, ...] = ()
-    repeatable: bool = False  # read with `context.all`
+    type: type[T]  # `str`, `int`, `float`, `bool` or `Path`
+    help: str  # a sentence for `--help` and for refusals
+    between: tuple[float, float] | None = None  # the least and the greatest value allowed
+    choices: tuple[str, ...] = ()  # the only values allowed, if there are any
+    repeatable: bool = False  # whether it can be given several times; see `Context.all`
     tidy: Callable[[Any], Any] | None = None  # gives the value's usual form, or raises ValueError
 
     @property
     def flag(self) -> str:
+        """Its spelling on the command line, such as `--stiff-below`."""
         return "--" + self.name.replace("_", "-")
 
     def parse(self, value: Any) -> T:
@@ -118,7 +121,7 @@ LOWPASS = Option(
     "lowpass", float, "Filter points and the file's angles at this many Hz; 0 for no filter.", (0, 500)
 )
 
-# What heads the report.
+# The options that fill in the head of the report.
 RECORD = (
     Option("patient_id", str, "The patient's name or number."),
     Option("date", str, "The day of the visit, as 2027-01-31.", tidy=iso_date),

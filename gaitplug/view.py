@@ -14,8 +14,8 @@ FRONTAL_WIDTHS = {"shoulder": 0.46, "hip": 0.27}
 # The `body.facing` of a clear profile, in leg lengths: half of what a side view has, with feet and without.
 CLEAR_PROFILE = {True: 0.3, False: 0.1}
 NEAREST_CAMERA = 2.5  # leg lengths
-SIDE_VIEW_WITHIN_DEG = 35.0
-FRONTAL_FROM_DEG = 62.0
+SIDE_VIEW_WITHIN_DEG = 35.0  # up to this `off_side_deg`, it counts as from the side
+FRONTAL_FROM_DEG = 62.0  # from this `off_side_deg`, a view counts as from the front or behind
 
 
 @cached
@@ -54,11 +54,12 @@ def _perspective(trial: Trial, breadth: Array, profile: Array, leg: Array) -> Ar
 
 
 def off_side_deg(trial: Trial) -> Array:
-    """0 from the side, 90 from the front or behind."""
+    """How far the view is from side-on in each frame: 0 from the side, 90 from the front or behind."""
     return 90 - np.abs(90 - np.abs(yaw_deg(trial)))
 
 
 def from_side(trial: Trial) -> Mask:
+    """The frames in which the camera sees the person from the side."""
     return np.asarray(off_side_deg(trial) <= SIDE_VIEW_WITHIN_DEG)
 
 

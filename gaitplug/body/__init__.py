@@ -94,12 +94,14 @@ def middle(trial: Trial, name: str) -> Array:
 
 @cached
 def pelvis(trial: Trial) -> Array:
+    """The middle of the pelvis in each frame, from the hips or else the markers on it."""
     named = [trial.points[name] for name in ("mid_hip", "sacrum") if name in trial.points]
     return _best(trial, [middle(trial, "hip"), *named, cluster(trial, "pelvis")])
 
 
 @cached
 def neck(trial: Trial) -> Array:
+    """The base of the neck in each frame, from the shoulders or else a neck marker."""
     named = [trial.points[name] for name in ("neck", "c7") if name in trial.points]
     return _best(trial, [middle(trial, "shoulder"), *named])
 

@@ -26,7 +26,7 @@ def caching() -> Iterator[None]:
 
 
 def cached(derive: Callable[Concatenate[Trial, P], R]) -> Callable[Concatenate[Trial, P], R]:
-    """For a function of a trial's points alone. Results are shared, so arrays come back read-only."""
+    """A decorator that remembers a function of a trial's points during a run. Its arrays are read-only."""
 
     @functools.wraps(derive)
     def lookup(trial: Trial, /, *args: P.args, **kwargs: P.kwargs) -> R:

@@ -1,3 +1,5 @@
+"""`gaitplug analyze`, and the steps that commands like it share."""
+
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -31,6 +33,7 @@ def command(inputs: Sequence[Path], output: Path | None, no_report: bool, **opti
 
 
 def folder_for(result: Result, first_input: Path) -> Path:
+    """A new folder for a result, named after its first input unless it is anonymised."""
     return support.new_folder("anonymised" if result.context[ANONYMISE] else first_input.resolve().stem)
 
 

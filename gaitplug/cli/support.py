@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 __all__ = ["PATH", "create_context", "flags", "new_folder", "print_rows"]
 
-# Paths are checked by the loader, so that a missing file exits with 1 and does not stop the others.
+# The Click type for a path. It does not check the path, so that a missing file stops no other.
 PATH = click.Path(path_type=Path, readable=False)
 METAVARS = {float: "NUMBER", int: "N", str: "TEXT", Path: "PATH"}
 
@@ -46,6 +46,7 @@ def flags(
 
 
 def create_context(options: dict[str, Any]) -> Context:
+    """The context for a command's parsed flags, with progress bars on a terminal."""
     return Context.create(progress=Bars() if sys.stderr.isatty() else silent, **options)
 
 
@@ -90,6 +91,7 @@ def print_aliases(names: Mapping[str, str]) -> None:
 
 
 def print_rows(rows: Sequence[Sequence[str]], columns: Sequence[str] = ()) -> None:
+    """Print a table with aligned columns."""
     from rich import console, table, text
 
     grid = table.Table(box=None, show_header=bool(columns), pad_edge=False)

@@ -1,8 +1,10 @@
 """Many people: from a folder tree or a manifest to entries, and a job for each trial or visit on all cores.
 
+```python
 found = cohort.load(path, context)  # .entries, and the .failures and .warnings met in finding them
 for outcome in cohort.each_trial(job, found.entries, context, cohort.Workers(jobs=4)):
     outcome.entry.subject, outcome.entry.covariates, outcome.result  # what the job gave, or an InputError
+```
 """
 
 from gaitplug.cohort.finding import LAYOUT, Cohort, load

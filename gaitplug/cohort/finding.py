@@ -23,16 +23,18 @@ from gaitplug.system import files
 from gaitplug.system.isolation import WorkerLostError
 from gaitplug.tables.reading import header_key
 
-LAYOUT = "subject/visit"
+LAYOUT = "subject/visit"  # what a tree's folders stand for by default, from the top
 _STATICS = re.compile(r"stati(c|cs|k|que)|standing", re.IGNORECASE)  # as a folder's name
 Folders = tuple[str, ...]  # from the top of the tree, as far down as the layout goes
 
 
 @dataclass
 class Cohort:
-    entries: list[Entry] = field(default_factory=list)
-    failures: list[InputError] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+    """What `load` found."""
+
+    entries: list[Entry] = field(default_factory=list)  # the recordings that can be analysed
+    failures: list[InputError] = field(default_factory=list)  # those that cannot
+    warnings: list[str] = field(default_factory=list)  # about the cohort as a whole
 
 
 def load(

@@ -24,6 +24,8 @@ R = TypeVar("R")
 
 @dataclass(frozen=True)
 class Outcome(Generic[R]):
+    """What a job made of one `entry`. Its `result` is an `InputError` if it failed."""
+
     entry: Entry
     result: R | InputError
 

@@ -23,6 +23,8 @@ _LIBRARIES = ("av", "ezc3d", "numpy", "openvino", "scipy")
 
 @dataclass(frozen=True)
 class Store:
+    """JSON records in a `folder`, so that an interrupted run can resume."""
+
     folder: Path
 
     def get(self, name: str, fingerprint: str) -> Any:
@@ -38,6 +40,7 @@ class Store:
             return None
 
     def put(self, name: str, fingerprint: str, data: Any) -> None:
+        """Keep data under a name, with the fingerprint of what it was made from."""
         record = {"version": VERSION, "name": name, "fingerprint": fingerprint, "data": data}
         with files.staged(self.folder) as scratch:
             (scratch / self._file(name).name).write_text(json.dumps(record), encoding="utf-8")
@@ -47,11 +50,12 @@ class Store:
 
 
 def digest(facts: Any) -> str:
+    """A hash of JSON data."""
     return hashlib.sha256(json.dumps(facts, sort_keys=True, default=str).encode()).hexdigest()
 
 
 def fingerprint(path: Path, beside: Iterable[Path], context: Context) -> str:
-    """Of all that a recording's analysis depends on: its bytes, its sidecars, options and versions."""
+    """A hash of all that a recording's analysis depends on: bytes, companions, options and versions."""
     near = {file.name: _content(file, MAX_HASHED_SIDECAR_BYTES) for file in beside}
     options = {name: [value, _named_content(value)] for name, value in context.values.items()}
     origins = sorted({f"{p} {origin}" for r in context.host.registries for p, origin in r.origins.items()})

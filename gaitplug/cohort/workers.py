@@ -21,7 +21,7 @@ R = TypeVar("R")
 Lost = dict[str, str]  # file -> what it did to a worker
 Job = Callable[[T, Context, Lost], R]
 
-TIMEOUT_S = 300.0
+TIMEOUT_S = 300.0  # the default of `Workers.timeout_s`
 AHEAD_PER_WORKER = 16  # finished results wait for their turn, so this bounds memory
 CONNECT_S = 10
 FIRST_WORKER_S = 600  # a queueing system may take a while to start one
@@ -30,11 +30,13 @@ _current_file: list[str | None] = [None]  # in a worker: the file being worked o
 
 
 class WorkerFailure(InputError):
-    """A file was left out for hanging or crashing its worker, which may not happen again."""
+    """A file was left out because it hung or crashed its worker. Another try may succeed."""
 
 
 @dataclass(frozen=True)
 class Workers:
+    """Where jobs run: in processes on this computer, or on a cluster."""
+
     jobs: int | None = None  # by default, one for each core
     cluster: str | None = None  # a Dask scheduler's address
     timeout_s: float = TIMEOUT_S  # for one file, without a sign of progress

@@ -19,6 +19,7 @@ class Frames:
 
 
 def lacks_3d(trial: Trial) -> str | None:
+    """For an exporter's `lacks`: the reason if the trial has no 3D points, and None if it has."""
     if trial.space != "lab":
         return "needs 3D points, and these are 2D"
     return None if trial.points else "needs 3D points, and there are none"
@@ -31,7 +32,7 @@ def labelled_points(trial: Trial) -> dict[str, Array]:
 
 
 def distinct(names: Iterable[str]) -> list[str]:
-    """With a number after each repeat. Case does not count, as on Windows and macOS."""
+    """The names, with a number after each repeat. Case does not count, as on Windows and macOS."""
     taken: dict[str, str] = {}
     for name in names:
         unique, number = name, 1
@@ -43,7 +44,7 @@ def distinct(names: Iterable[str]) -> list[str]:
 
 
 def number_frames(trial: Trial) -> Frames:
-    """The one rate that fits a trial's times, which may be rounded or skip frames."""
+    """A frame number for each of a trial's times, at the one rate that fits them."""
     times_s = trial.times_s
     if len(times_s) == 1:
         return Frames(100.0, np.rint(100 * times_s).astype(np.int64), 0.0)

@@ -22,15 +22,18 @@ _REQUIRED = ("time",)
 
 @dataclass(frozen=True, eq=False)
 class Mot:
-    times_s: Array
+    """The contents of a MOT or STO file."""
+
+    times_s: Array  # of each row
     columns: Mapping[str, Array]  # by name as written, without time
-    in_degrees: bool | None = True  # None where the file does not say
-    title: str = "Coordinates"
-    notes: tuple[Note, ...] = ()
+    in_degrees: bool | None = True  # whether angles are in degrees; None where the file does not say
+    title: str = "Coordinates"  # the header's first line
+    notes: tuple[Note, ...] = ()  # what was repaired or left out in reading
     zeros: Mapping[str, str] = field(default_factory=dict)  # by column: a convention other than OpenSim's
 
 
 def read_mot(path: Path) -> Mot:
+    """The contents of a MOT or STO file, or `InputError`."""
     return parse_mot(files.read_text(path), path)
 
 
@@ -41,6 +44,7 @@ def outline(path: Path) -> tuple[str, list[str]]:
 
 
 def parse_mot(text: str, file: Path) -> Mot:
+    """As `read_mot`, for text that has been read already. Errors name `file`."""
     header = timeseries.find_header(text, _REQUIRED, file)
     if header is None:
         raise timeseries.not_this_format(text, file, "line that names time and the other columns")

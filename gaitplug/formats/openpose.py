@@ -51,6 +51,7 @@ _CMU_REST = (*_limbs(SIDES[::-1], "hip", "knee", "ankle"), "right_eye", "left_ey
 BODY_25 = Skeleton("BODY_25", 25, (*_CMU_TOP, "mid_hip", *_CMU_REST, *_FEET))
 # Its neck point lies under the jaw, not between the shoulders.
 BODY_25B = Skeleton("BODY_25B", 25, (*_COCO, "upper_neck", "head", *_FEET))
+# The keypoints of Pose2Sim's default network, in the order of its files.
 HALPE_26 = Skeleton("HALPE_26", 26, (*_COCO, "head", "neck", "mid_hip", *_pairs("toe", "small_toe", "heel")))
 MEDIAPIPE_33 = Skeleton(
     "MEDIAPIPE_33",
@@ -92,6 +93,7 @@ class Clip:
 
 
 def is_frame(file: Path) -> bool:
+    """Whether this file is one frame of OpenPose JSON."""
     try:
         return _people(_content(file)) is not None
     except OSError:

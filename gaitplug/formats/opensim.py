@@ -66,6 +66,7 @@ def read_keypoints(path: Path) -> Keypoints:
 
 
 def markers_trial(name: str, trc: Trc, file: Path, context: Context) -> Trial:
+    """The trial of a TRC's markers, with no angles."""
     trial, _ = lab_trial(name, trc.times_s, trc.markers, unit=trc.unit, file=file, context=context)
     return trial.replace(history=(*trc.notes, *trial.history), file=file)
 
@@ -110,7 +111,7 @@ def with_angles(trial: Trial, mot: Mot, file: Path, *, keep_misfit: bool = False
 
 
 def without_angles(trial: Trial, error: InputError) -> Trial:
-    """Markers are a whole trial, so a bad MOT beside them costs only its angles."""
+    """The trial with a warning that its angles were not used, for a bad MOT beside good markers."""
     return trial.noting("warning", f"The angles in {Path(error.file).name} were not used: {error.cause}.")
 
 

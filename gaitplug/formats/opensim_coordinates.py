@@ -14,7 +14,7 @@ from gaitplug.notes import Note
 from gaitplug.tables import reading
 from gaitplug.trial import Array, Signal, Span
 
-CONVENTION = "opensim"
+CONVENTION = "opensim"  # of angles from an OpenSim model
 JOINTS = {
     "hip_flexion": "hip_flexion",
     "hip_adduction": "hip_adduction",

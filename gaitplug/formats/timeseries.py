@@ -114,7 +114,7 @@ def write_rows(path: Path, head: Sequence[str], rows: Array, formats: str | Sequ
 
 
 def one_word(name: str) -> str:
-    """OpenSim's older readers split names at any space."""
+    """A name without spaces, at which OpenSim's older readers would split it."""
     return "_".join(name.split())
 
 

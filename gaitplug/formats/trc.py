@@ -24,23 +24,27 @@ _REQUIRED = ("Frame#", "Time")
 
 @dataclass(frozen=True, eq=False)
 class Trc:
-    times_s: Array
+    """The contents of a TRC file."""
+
+    times_s: Array  # of each frame
     markers: Sequence[tuple[str, Array]]  # label and (frames, 3), in the file's axes; labels may repeat
-    unit: str = "m"  # as stated
-    notes: tuple[Note, ...] = ()
+    unit: str = "m"  # of length, as the file states it
+    notes: tuple[Note, ...] = ()  # what was repaired or left out in reading
 
 
 def read_trc(path: Path) -> Trc:
+    """The contents of a TRC file, or `InputError`."""
     return parse_trc(files.read_text(path), path)
 
 
 def marker_labels(path: Path) -> list[str]:
-    """From the header alone; empty if this is no TRC file."""
+    """The labels of a TRC file, from its header alone; empty if it is no TRC file."""
     header = timeseries.find_header(timeseries.head_of(path), _REQUIRED, path)
     return [label for label in header.names[2:] if label] if header else []
 
 
 def parse_trc(text: str, file: Path) -> Trc:
+    """As `read_trc`, for text that has been read already. Errors name `file`."""
     header = timeseries.find_header(text, _REQUIRED, file)
     if header is None or not (labels := _labels(header)):
         raise timeseries.not_this_format(text, file, "line of Frame#, Time and marker names, as a TRC has")

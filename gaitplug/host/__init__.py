@@ -28,19 +28,21 @@ def missing_members(provider: object, protocol: type) -> list[str]:
 
 
 class Registry(Generic[P]):
-    """The providers of one kind, in order of rank."""
+    """The providers of one `kind`, which come from one `hook` and follow one `protocol`."""
 
     def __init__(self, kind: str, hook: str, protocol: type) -> None:
         self.kind, self.hook, self.protocol = kind, hook, protocol
-        self.by_name: dict[str, P] = {}
-        self.origins: dict[str, str] = {}
+        self.by_name: dict[str, P] = {}  # every provider
+        self.origins: dict[str, str] = {}  # the package and version that each came from
 
     def __iter__(self) -> Iterator[P]:
+        """The providers by rank, with the unranked ones last."""
         return iter(
             sorted(self.by_name.values(), key=lambda p: (math.inf if p.rank is None else p.rank, p.name))
         )
 
     def __getitem__(self, name: str) -> P:
+        """The provider of this name, or `OptionError`."""
         if name not in self.by_name:
             raise OptionError(
                 f"There is no {self.kind} {name!r}. Installed: {', '.join(p.name for p in self)}."
@@ -57,6 +59,7 @@ class Registry(Generic[P]):
         return None, reasons
 
     def check(self, provider: P) -> None:
+        """Raise an error if the provider is incomplete or its name is taken."""
         if missing := missing_members(provider, self.protocol):
             incomplete = f"{type(provider).__name__} is not a complete {self.protocol.__name__}"
             raise TypeError(f"{incomplete}: it has no {', '.join(missing)}")
@@ -67,6 +70,12 @@ class Registry(Generic[P]):
 
 
 class Host:
+    """The providers of all plugins. A provider reaches it as `context.host`.
+
+    It has a `Registry` for each kind: `sources`, `angle_models`, `event_detectors`, `protocols`,
+    `footfall_locators`, `curve_sources`, `indices`, `exporters` and `commands`. `registries` lists them all.
+    """
+
     def __init__(self) -> None:
         self.sources = Registry[providers.PoseSource]("pose source", "pose_sources", providers.PoseSource)
         self.angle_models = Registry[providers.AngleModel](
@@ -86,7 +95,7 @@ class Host:
         self.exporters = Registry[providers.Exporter]("exporter", "exporters", providers.Exporter)
         self.commands = Registry[providers.Command]("command", "commands", providers.Command)
         self.registries: list[Registry[Any]] = [r for r in vars(self).values() if isinstance(r, Registry)]
-        self.broken: dict[str, str] = {}  # plugin -> why it was skipped
+        self.broken: dict[str, str] = {}  # why each plugin that failed to load was skipped
         self._options: dict[str, Option[Any]] = {option.name: option for option in HOST_OPTIONS}
 
     @staticmethod
@@ -130,4 +139,5 @@ class Host:
             registry.origins[provider.name] = origin
 
     def options(self) -> dict[str, Option[Any]]:
+        """Every option of the host and its providers, by name."""
         return dict(self._options)

@@ -7,7 +7,7 @@ import pluggy
 from gaitplug import providers
 
 hookspec = pluggy.HookspecMarker("gaitplug")
-hookimpl = pluggy.HookimplMarker("gaitplug")
+hookimpl = pluggy.HookimplMarker("gaitplug")  # the decorator for each hook of a plugin
 
 
 @hookspec

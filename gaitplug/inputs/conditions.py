@@ -10,6 +10,7 @@ from gaitplug.trial import Trial
 __all__ = ["CONDITION_STATED", "assign", "names"]
 
 K = TypeVar("K")
+# The file itself names the trial's condition.
 CONDITION_STATED = NoteType("condition_stated", "inferred", "The condition, {condition}, is from {origin}.")
 
 

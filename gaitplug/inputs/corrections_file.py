@@ -18,7 +18,7 @@ from gaitplug.trial import EVENT_KINDS, Json, Trial
 __all__ = ["SUFFIX", "load", "save"]
 
 VERSION = 1
-SUFFIX = ".gaitplug.json"
+SUFFIX = ".gaitplug.json"  # added to the recording's name
 MAX_BYTES = 20_000_000
 
 Check = Callable[[Any], bool]

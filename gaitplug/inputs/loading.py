@@ -16,7 +16,7 @@ from gaitplug.system import files
 from gaitplug.trial import Json, Trial
 
 AnyPath = str | PathLike[str]
-MAX_FOLDER_DEPTH = 6
+MAX_FOLDER_DEPTH = 6  # how deep a folder is searched for recordings
 MAX_DISAGREEMENT = 0.1  # between a height or mass as typed and as the file has it
 
 
@@ -24,9 +24,9 @@ MAX_DISAGREEMENT = 0.1  # between a height or mass as typed and as the file has 
 class Recording:
     """A trial that has been found but not yet read."""
 
-    source: PoseSource
-    path: Path
-    name: str
+    source: PoseSource  # the source that recognised it
+    path: Path  # its file or folder
+    name: str  # its name among the trials there
 
 
 def load(path: AnyPath, **options: Any) -> Trial:
@@ -85,7 +85,7 @@ def read(recording: Recording, context: Context) -> Trial:
 
 
 def with_corrections(trial: Trial, corrected: Json, recording: Recording, context: Context) -> Trial:
-    """Choosing the person is the one correction that takes another reading; the pipeline applies the rest."""
+    """The trial with corrections attached for the pipeline. It is read again for another person."""
     if not corrected:
         return trial
     read_as, made_for = trial.details.person, corrected.get("person")
@@ -100,6 +100,7 @@ def with_corrections(trial: Trial, corrected: Json, recording: Recording, contex
 
 
 def read_uncorrected(recording: Recording, context: Context) -> Trial:
+    """The trial as its source gives it, without any saved corrections."""
     source, path = recording.source, recording.path
     try:
         trial = source.read(path, recording.name, context)

@@ -11,15 +11,15 @@ from gaitplug.trial import Trial
 
 
 class AllFailed(InputError):
-    """Lists several failures, and adds nothing to them."""
+    """No input could be used. Its message lists the failure of each."""
 
 
 @dataclass(frozen=True)
 class Log:
     """The failures and warnings of one run."""
 
-    failures: list[InputError] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+    failures: list[InputError] = field(default_factory=list)  # the inputs that were set aside
+    warnings: list[str] = field(default_factory=list)  # about the run as a whole
     # Called before any work on a file, and with None after the last; a cohort's workers listen.
     starting: Callable[[Path | None], None] = lambda file: None
 

@@ -43,9 +43,9 @@ _BLANKS = ("", "NA", "N/A", "#N/A", "NAN")
 class Entry:
     """A file or folder of one person's recordings."""
 
-    subject: str
-    visit: str  # empty if there is only one
-    file: Path
+    subject: str  # the person's id
+    visit: str  # the visit's name; empty if there is only one
+    file: Path  # the file or folder
     options: Mapping[str, Any] = field(default_factory=dict)  # parsed; they win over the command's
     covariates: Mapping[str, str] = field(default_factory=dict)  # by `header_key`, such as `group`
     presumed: bool = False  # the subject is its folder's name, and is checked once it has been read
@@ -58,9 +58,11 @@ class Entry:
 
     @property
     def condition(self) -> str | None:
+        """The condition that its row names, if any."""
         return next(iter(self.options.get(CONDITION.name, ())), None)
 
     def within(self, context: Context) -> Context:
+        """The context with this entry's own options."""
         return _with_options(context, self.options)
 
 
@@ -68,20 +70,22 @@ class Entry:
 class Visit:
     """The entries that are pooled: one person's, on one occasion."""
 
-    subject: str
-    visit: str
-    entries: tuple[Entry, ...]
+    subject: str  # the person's id
+    visit: str  # the visit's name; empty if there is only one
+    entries: tuple[Entry, ...]  # its recordings
 
     @property
     def label(self) -> str:
+        """The subject and the visit, for messages."""
         return f"{self.subject}, {self.visit}" if self.visit else self.subject
 
     @property
     def covariates(self) -> dict[str, str]:
+        """The covariates on which its entries agree."""
         return agreed(entry.covariates for entry in self.entries)
 
     def within(self, context: Context) -> Context:
-        """With the options that all its entries share. A row's condition is a name, the option's a rule."""
+        """The context with the options that all its entries share."""
         first, *others = (entry.options for entry in self.entries)
         shared = {name: v for name, v in first.items() if all(other.get(name) == v for other in others)}
         shared.pop(CONDITION.name, None)
@@ -239,7 +243,7 @@ def _check_owners(rows: Sequence[Row], entries: Sequence[Entry]) -> None:
 
 
 def with_anonymise(context: Context, entries: Iterable[Entry]) -> Context:
-    """One row of a manifest that asks for it anonymises the whole run."""
+    """The context with `anonymise` set if any entry asks for it, since that holds for the whole run."""
     if any(entry.options.get(ANONYMISE.name) for entry in entries):
         return context.with_values({ANONYMISE.name: True})
     return context

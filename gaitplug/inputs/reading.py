@@ -21,13 +21,13 @@ from gaitplug.trial import Trial
 class Loaded:
     """A trial that has been read, with where it came from."""
 
-    trial: Trial
+    trial: Trial  # as it was read
     context: Context  # with the options of its row
-    recording: Recording | None = None
+    recording: Recording | None = None  # None for a trial that was given in Python
     entry: Entry | None = None  # its row of a manifest
 
 
-Input = AnyPath | Trial | Entry | Loaded
+Input = AnyPath | Trial | Entry | Loaded  # what can be given to be analysed
 Found = tuple[Recording, Entry | None]
 
 

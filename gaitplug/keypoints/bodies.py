@@ -12,30 +12,31 @@ from gaitplug.signals import mean_of_seen
 from gaitplug.trial import Array
 
 Points = NDArray[np.complex128]
-Rows = NDArray[np.int64]
+Rows = NDArray[np.int64]  # indices of bodies
 
 NOWHERE = complex(np.nan, np.nan)
 JOINTS = ("shoulder", "hip", "knee", "ankle")
-SHOULDER, HIP, KNEE, ANKLE = range(4)
+SHOULDER, HIP, KNEE, ANKLE = range(4)  # the order of the joints in `Bodies`
 SEGMENT_SHARES = np.array([0.288, 0.245, 0.246])  # of stature: trunk, thigh, shank (Drillis and Contini 1966)
 HEIGHT_SHARES = np.array([0.818, 0.53, 0.285, 0.039])  # of each joint above the floor, likewise
 
 
 @dataclass(frozen=True, eq=False)
 class Bodies:
-    """The bodies of a `Poses` that show enough of a person to be followed."""
+    """The bodies of a `Poses` that can be followed. A position is the complex number x + iy, in pixels."""
 
-    row: Rows  # in the Poses
-    frame: Rows
-    time_s: Array
-    joints: Points  # (bodies, JOINTS, SIDES)
-    axis: Points  # (bodies, JOINTS): midway between the sides
+    row: Rows  # each body's index in the `Poses`
+    frame: Rows  # the frame in which it was seen
+    time_s: Array  # that frame's time
+    joints: Points  # (bodies, joints, sides): shoulder, hip, knee and ankle, left first
+    axis: Points  # (bodies, joints): midway between the sides
     footing: Points  # the point of the floor under the body, which is steadier than the hips
-    stature_px: Array
+    stature_px: Array  # the body's height, estimated from its segments
     confidence: Array  # mean over the joints, unseen ones included
 
     @classmethod
     def of(cls, poses: Poses) -> Self:
+        """The bodies in these poses."""
         joints, confidence = _paired(poses.keypoints, poses.landmarks, JOINTS)
         statures_px = mean_of_seen(*np.abs(np.diff(joints, axis=1)).T).T / SEGMENT_SHARES
         # Foreshortening and misplaced joints both shorten a segment, so take the larger estimate.

@@ -29,9 +29,9 @@ MIN_WALKING_S = 1.0
 class Choice(NamedTuple):
     """The person to follow: their number, their bodies, and what the reader should know of the choice."""
 
-    number: int
-    track: Rows
-    notes: list[Note]
+    number: int  # the person's index in `tracks`
+    track: Rows  # their rows of `bodies`
+    notes: list[Note]  # for the trial's history
 
 
 @runtime_checkable
@@ -43,7 +43,7 @@ class ChoosesPerson(Protocol):
 
 
 def follow(poses: Poses, name: str, file: Path, context: Context) -> Trial:
-    """One person's keypoints in pixels, on all of `poses.times_s`, neither filtered nor interpolated."""
+    """The trial of the person who walks, with swapped legs repaired. Nothing is filtered or filled in."""
     poses, turning = upright_poses(poses, file, context)
     poses = _inside_picture(poses)
     bodies = Bodies.of(poses)

@@ -12,6 +12,8 @@ from gaitplug.trial import Array
 
 @dataclass(frozen=True, eq=False)
 class Poses:
+    """Every body that a pose network saw in a recording, before anyone is followed."""
+
     times_s: Array  # (frames,), increasing; frames with nobody in them are listed too
     landmarks: tuple[str, ...]  # canonical names where they exist
     frame: NDArray[np.int64]  # (bodies,), ascending: the index into times_s at which each was seen

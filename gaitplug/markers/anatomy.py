@@ -25,6 +25,7 @@ _REACH = {
     **dict.fromkeys(("wrist", "elbow"), (0.5, 2.8)),
     **dict.fromkeys(("shoulder", "c7", "neck", "head", "nose", "eye", "ear"), (1.05, 2.8)),
 }
+# Two markers had each other's labels.
 EXCHANGED = NoteType(
     "labels_exchanged", "repaired", "{first} and {second} were in each other's place and have been exchanged."
 )

@@ -35,16 +35,19 @@ class LabFrame:
     """From the file's coordinates to the trial's: `scale * rotation @ point`."""
 
     rotation: Array  # with a mirror in it, if the file is left-handed
-    unit: str
+    unit: str  # the file's unit of length
 
     @property
     def scale(self) -> float:
+        """Metres for each of the file's units."""
         return METRES_PER_UNIT[self.unit]
 
     def positions_m(self, points: Array) -> Array:
+        """The file's positions in the trial's frame."""
         return points @ (self.scale * self.rotation.T)
 
     def directions(self, vectors: Array) -> Array:
+        """The file's vectors, such as forces, turned into the trial's axes and not scaled."""
         return vectors @ self.rotation.T
 
     def file_axis(self, direction: Array) -> str:

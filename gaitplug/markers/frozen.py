@@ -28,6 +28,7 @@ Gap = tuple[str, float, float]  # landmark, start and end in seconds
 
 
 def find(keypoints: Keypoints, filtered: bool) -> list[Gap]:
+    """The stretches in which a keypoint is frozen. Give them to `blanked`."""
     times_s, leg, gaps = keypoints.times_s, keypoints.leg_length, []
     before_s, after_s = RINGING_S if filtered else (0.0, 0.0)
     for name, point in keypoints.points.items():

@@ -14,9 +14,11 @@ from gaitplug.trial import Array
 
 @dataclass(frozen=True, eq=False)
 class Keypoints:
-    times_s: Array
+    """A file's keypoints in its own unit and axes."""
+
+    times_s: Array  # of each frame
     points: dict[str, Array]  # by landmark, (frames, 3), NaN where missing
-    labels: dict[str, str]
+    labels: dict[str, str]  # the file's label for each landmark
 
     @classmethod
     def of(cls, times_s: Array, markers: Iterable[tuple[str, Array]]) -> Self:
@@ -30,14 +32,16 @@ class Keypoints:
         return cls(times_s, {landmark: seen[label] for landmark, label in named.items()}, named)
 
     def __getitem__(self, landmark: str) -> Array:
+        """A landmark's positions; all NaN if the file does not have it."""
         return self.points.get(landmark, np.full((len(self.times_s), 3), np.nan))
 
     @property
     def rate_hz(self) -> float:
+        """The usual frame rate."""
         return float(1 / np.median(np.diff(self.times_s))) if len(self.times_s) > 1 else 1.0
 
     @property
     def leg_length(self) -> float:
-        """NaN without legs."""
+        """The usual distance from hip to ankle, in the file's unit; NaN without legs."""
         lengths = [signals.length(self[f"{side}_hip"] - self[f"{side}_ankle"]) for side in SIDES]
         return signals.median(np.concatenate(lengths)) or float("nan")

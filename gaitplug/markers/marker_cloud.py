@@ -35,12 +35,14 @@ class MarkerCloud:
         # Golden-ratio steps, as even ones could keep time with the stride and see still feet.
         spread = np.sort((np.arange(_SAMPLED_FRAMES) * 0.618034 % 1 * frames).astype(int))
         sample = spread if frames > _SAMPLED_FRAMES else np.arange(frames)
+        # By landmark or label.
         self.points = {name: point.take(sample, axis=0) for name, point in points.items()}
         self._clusters = clusters
         self._unseen: Array = np.full((len(sample), 3), np.nan)
         self._centres: dict[tuple[str, Side | None], Array] = {}
 
     def members(self, segment: str, side: Side | None = None) -> list[Array]:
+        """The points on a segment, of one side or of both."""
         prefixes = [f"{side}_"] if side else ["", "left_", "right_"]
         names = [prefix + part for prefix in prefixes for part in SEGMENTS[segment]]
         names += [label for prefix in prefixes for label in self._clusters.get(prefix + segment, ())]

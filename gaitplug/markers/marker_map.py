@@ -12,7 +12,7 @@ from gaitplug.options import Option
 from gaitplug.tables.reading import Row, header_key, read_table
 
 MARKER_MAP = Option("marker_map", Path, "Table (columns label, landmark) naming a lab's markers and EMG.")
-IGNORE = "ignore"
+IGNORE = "ignore"  # in a marker map, for a label that is not to be used
 _ANGLES = frozenset(f"{side}_{angle}" for side in SIDES for angle in SIGNED_ANGLES)
 _EMG = re.compile(r"(left|right)_\w+_emg")
 _COMPONENTS = {"": 0, "x": 0, "y": 1, "z": 2, "1": 0, "2": 1, "3": 2}
@@ -27,19 +27,21 @@ class MappedAngle:
 
 @dataclass(frozen=True)
 class MarkerMap:
-    """Labels are kept as `label_key` spells them."""
+    """A lab's own names, as `--marker-map` gives them. Labels are kept as `label_key` spells them."""
 
     markers: dict[str, str] = field(default_factory=dict)  # label -> landmark, or IGNORE
     angles: dict[str, MappedAngle] = field(default_factory=dict)  # by our name for the angle
     channels: dict[str, str] = field(default_factory=dict)  # analog label -> `left_soleus_emg`, or IGNORE
 
     def landmark(self, label: str, prefix: str = "") -> str | None:
+        """The landmark that the map gives a label, with or without the person's prefix."""
         if not self.markers:
             return None
         return self.markers.get(label_key(prefix + label)) or self.markers.get(label_key(label))
 
 
 def label_key(label: str) -> str:
+    """A label without regard to case or spacing."""
     return " ".join(label.casefold().split())
 
 

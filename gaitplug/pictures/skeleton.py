@@ -16,7 +16,7 @@ __all__ = ["HEAD_RADIUS", "Pose", "Skeleton"]
 Point = tuple[float, float]
 Bone = tuple[Point, Point, Side | None]
 LEG_JOINTS = ("hip", "knee", "ankle")
-HEAD_RADIUS = 0.135  # leg lengths
+HEAD_RADIUS = 0.135  # as a share of the leg's length
 MARGIN = 0.2  # leg lengths
 STATURE = 2.05  # leg lengths
 
@@ -52,11 +52,11 @@ class Pose:
 
     bones: list[Bone]  # the far side first
     joints: dict[str, tuple[Point, float]]  # each with its deviation in SDs, or NaN
-    head: Point | None
+    head: Point | None  # its centre; None if it was not seen
     leg: float  # the length of thigh and shank
 
     def box(self) -> Box | None:
-        """Around what was seen, with a margin."""
+        """The box around what was seen, with a margin."""
         points = [end for bone in self.bones for end in bone[:2]]
         if not points:
             return None
@@ -67,13 +67,15 @@ class Pose:
 
 
 class Skeleton:
+    """A trial's stick figure. It has the trial's `times_s`."""
+
     def __init__(self, trial: Trial, deviations: Deviations) -> None:
         self.times_s = trial.times_s
         self._deviations = deviations
         self._slack_s = 0.75 / trial.rate_hz if len(trial.times_s) > 1 else 1e-3
         nodes = {name: values for name, values in _nodes(trial).items() if signals.seen(values).any()}
         self._names, self._bones = list(nodes), _bones(set(nodes))
-        self.is_empty = not self._bones
+        self.is_empty = not self._bones  # whether there is no bone to draw
         if self.is_empty:
             return
         points = np.stack(list(nodes.values()), axis=1)
@@ -83,7 +85,7 @@ class Skeleton:
         self._leg = np.nan_to_num(body.leg_length(trial), nan=tallest / STATURE)
 
     def extent(self) -> Box:
-        """Around everywhere that the body goes, but for stray points."""
+        """The box around everywhere that the body goes, leaving out stray points."""
         if self.is_empty:
             return Box(0, 0, 1, 1)
         low = np.nanquantile(np.fmin.reduce(self._points, axis=1), 0.01, axis=0)
@@ -92,6 +94,7 @@ class Skeleton:
         return Box(*(low - margin).tolist(), *(high - low + 2 * margin).tolist())
 
     def at(self, time_s: float) -> Pose:
+        """The figure at this time; empty if no frame is near it."""
         frame = _nearest(self.times_s, time_s)
         if self.is_empty or abs(self.times_s[frame] - time_s) > self._slack_s:
             return Pose([], {}, None, 0.0)

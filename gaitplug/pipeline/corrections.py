@@ -9,11 +9,11 @@ from gaitplug.analysis import Cycle
 from gaitplug.landmarks import SIDES, mirrored, opposite
 from gaitplug.trial import Array, Event, Json, Mask, Span, Trial
 
-SAME_EVENT_S = 0.1  # a detector of another version may have timed it a little differently
+SAME_EVENT_S = 0.1  # a correction applies to an event that is this near in time
 MOVED_WITHIN_S = 0.5
 MAX_LEAD_S = 1.0
 LEG = ("hip", "knee", "ankle", "heel", "toe", "small_toe", "thigh", "shank", "mt1", "mt2", "mt5", "foot")
-DROPPED = "dropped by a person"
+DROPPED = "dropped by a person"  # the reason given for a cycle that a person left out
 ORIGIN = "person"
 
 
@@ -52,6 +52,7 @@ def _swapped(series: Mapping[str, Array], within: Mask) -> dict[str, Array]:
 
 
 def amend_events(trial: Trial) -> Trial:
+    """The trial with the events that a person added, and without those that they removed."""
     added, removed = (
         [Event(**e, origin=ORIGIN) for e in listed(trial, f"{verb}_events")] for verb in ("added", "removed")
     )

@@ -11,7 +11,7 @@ from gaitplug.landmarks import SIDES, Side, side_of
 from gaitplug.pipeline import outcomes
 from gaitplug.trial import Array, Signal, Span, Trial
 
-POINTS = 101
+POINTS = 101  # in a curve, from 0 to 100 % of the cycle
 JUMP = 8.0  # in the third difference of an angle in degrees
 Parameters = Callable[[Side, float, float], Mapping[str, float | None]]
 

@@ -17,14 +17,15 @@ MAX_FLIGHT_SHARE = 0.04
 MIN_STEP_SHARE = 0.12
 MAX_LONE_STANCE_SHARE = 0.8
 UNSTEADY_FROM_S = 0.1  # less is only the strike that ends a first step
-UNSTEADY = "starting or stopping"  # the name of such a phase
+UNSTEADY = "starting or stopping"  # the name of a phase in which the person speeds up or slows down
 
 
 class Timeline:
-    """A trial's events and doubts, indexed so that each stride is looked up in logarithmic time."""
+    """A trial's events and doubts, indexed for quick look-up by time."""
 
     def __init__(self, trial: Trial) -> None:
         kinds: tuple[EventKind, ...] = ("foot_strike", "foot_off")
+        # The times of the events, by side and kind.
         self.times_s = {(side, kind): trial.event_times_s(side, kind) for side in SIDES for kind in kinds}
         self._doubts = trial.doubts
         self._doubt_starts_s = np.array([doubt.start_s for doubt in trial.doubts])
@@ -37,9 +38,11 @@ class Timeline:
         return len(left_s) == 2 and np.array_equal(left_s, right_s)
 
     def has_more_than_strikes_of(self, side: Side) -> bool:
+        """Whether there is any event besides this foot's strikes."""
         return any(len(times_s) for key, times_s in self.times_s.items() if key != (side, "foot_strike"))
 
     def within(self, side: Side, kind: EventKind, start_s: float, end_s: float) -> Array:
+        """The times of these events between the start and the end, neither included."""
         times_s = self.times_s[side, kind]
         return times_s[np.searchsorted(times_s, start_s, side="right") : np.searchsorted(times_s, end_s)]
 

@@ -16,6 +16,7 @@ SIDE_WORDS: dict[str, tuple[Side, ...]] = {
     "right": ("right",),
     "r": ("right",),
 }
+# What a table's `label` column may say.
 LABELS: dict[str, Label | None] = {"": None, "typical": "typical", "atypical": "atypical"}
 
 

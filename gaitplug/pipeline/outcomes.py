@@ -32,6 +32,7 @@ FEATURES = {
     "at_contact_deg": "at contact",
     "at_foot_off_deg": "at foot off",
 }
+# The numbers that are read from each cycle's curves, such as peaks, by their key in `Cycle.parameters`.
 OUTCOMES = {
     **{
         f"{angle}_{feature}": Parameter(
@@ -44,7 +45,7 @@ OUTCOMES = {
     "foot_progression_deg": Parameter("Foot progression (toes in)", "°", 1),
     "foot_clearance_m": Parameter("Foot clearance", "m", 3),
 }
-FOOT_FLAT = (0.2, 0.55)  # of stance
+FOOT_FLAT = (0.2, 0.55)  # the part of stance in which the foot counts as flat
 MID_SWING = (0.3, 0.7)  # of swing
 
 

@@ -13,11 +13,14 @@ from gaitplug.trial import Array, Span
 
 
 class Parameter(NamedTuple):
+    """How a number is printed: its `label`, its `unit` and its `decimals`."""
+
     label: str
     unit: str
     decimals: int
 
 
+# The spatiotemporal parameters, by their key in `Cycle.parameters`.
 PARAMETERS = {
     "speed_mps": Parameter("Speed", "m/s", 2),
     "cadence_spm": Parameter("Cadence", "steps/min", 1),

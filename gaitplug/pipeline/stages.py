@@ -20,7 +20,7 @@ from gaitplug.pipeline.refusals import no_walking, why_no_strides
 from gaitplug.pipeline.spatiotemporal import PARAMETERS, Footprints
 from gaitplug.trial import Trial
 
-StageName = Literal["preprocessing", "angles", "events", "phases", "footfalls", "cycles"]
+StageName = Literal["preprocessing", "angles", "events", "phases", "footfalls", "cycles"]  # in the order run
 Step = Callable[[TrialAnalysis, Context], TrialAnalysis]
 
 

@@ -18,6 +18,8 @@ _SHORTEST_IN_A_LABEL = 4  # shorter ones, such as initials, are also muscles: RF
 
 
 class Names:
+    """Learns the names and paths that could identify someone, and then takes them out of text."""
+
     def __init__(self) -> None:
         self._people: dict[str, str] = {}  # each name, and each word of one -> its stand-in
         self._prefixes: set[str] = set()
@@ -61,10 +63,11 @@ class Names:
         return self._within(label)
 
     def sentence(self, text: str) -> str:
-        """Without any known name or path, and without what looks like a path or a date."""
+        """The text without any known name or path, and without what looks like a path or a date."""
         return DATE.sub(REMOVED, _ANY_PATH.sub(REMOVED, self.known(text)))
 
     def known(self, text: str) -> str:
+        """The text without the names and paths that have been learnt."""
         people = (name for name in self._people if _may_name(name))
         text = _pattern(frozenset([*self._others, *people])).sub(REMOVED, text)
         return _pattern(frozenset(self._pieces)).sub(

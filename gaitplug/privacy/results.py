@@ -27,6 +27,7 @@ def without_record(context: Context) -> Context:
 
 
 def unnamed(error: InputError, name: str = "a recording") -> InputError:
+    """The error without its file's name, or anything else that could identify someone."""
     cause = known[0] if (known := _CAUSES.match(error.cause)) else "could not be analysed"
     return InputError(name, cause, "The file and the full cause were shown when the analysis was run.")
 

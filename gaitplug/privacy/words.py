@@ -49,7 +49,7 @@ def category(text: str) -> str:
 
 
 def code(text: str, scope: str = "") -> str:
-    """The same for the same text on this computer. No guess can be checked without the computer's secret."""
+    """A pseudonym for a text, always the same on this computer. It rests on a secret that is kept here."""
     message = f"{scope}\0{text}".encode(errors="backslashreplace")
     return "X" + hmac.new(_secret(), message, "sha256").hexdigest()[:10]
 

@@ -33,16 +33,20 @@ __all__ = [
 
 
 class Provider(Protocol):
-    name: str
-    summary: str
+    """What every kind of provider has."""
+
+    name: str  # one lower-case word, by which the user asks for it
+    summary: str  # a line for `gaitplug plugins`
     # The lowest rank that fits is chosen. Without one, a provider runs only when it is named or nothing
     # ranked fits, so installing it changes no number.
     rank: int | None = None
-    options: tuple[Option[Any], ...] = ()
+    options: tuple[Option[Any], ...] = ()  # its own settings
 
 
 class Stage(Provider, Protocol):
-    spaces: tuple[str, ...] = ("lab", "image")  # of the trials whose users are told what it `lacks`
+    """A provider that works on one trial, and can say why a trial does not suit it."""
+
+    spaces: tuple[str, ...] = ("lab", "image")  # what it `lacks` is reported only for trials of these spaces
 
     def lacks(self, trial: Trial, context: Context) -> str | None:
         """Why this trial does not suit, such as "needs 3D markers"; None if it does."""
@@ -50,6 +54,8 @@ class Stage(Provider, Protocol):
 
 @runtime_checkable
 class PoseSource(Provider, Protocol):
+    """Reads recordings of one format as trials. The user can force one with `--source`."""
+
     system: SourceKind | None = None  # what measured its recordings, if the format tells
 
     def recognises(self, path: Path) -> bool:
@@ -69,18 +75,24 @@ class PoseSource(Provider, Protocol):
 
 @runtime_checkable
 class AngleModel(Stage, Protocol):
+    """Measures joint angles. The user chooses one with `--angles`."""
+
     def measure(self, trial: Trial, context: Context) -> Trial:
         """The trial with this model's `angles` in place of any others."""
 
 
 @runtime_checkable
 class EventDetector(Stage, Protocol):
+    """Finds foot strikes and foot offs. The user chooses one with `--events`."""
+
     def detect(self, trial: Trial, context: Context) -> Trial:
         """The trial with this detector's `events` in place of any others."""
 
 
 @runtime_checkable
 class TaskProtocol(Stage, Protocol):
+    """Marks the phases of a task, such as a walk. The user chooses one with `--protocol`."""
+
     needs_strides: bool = True  # whether a trial with no sound stride is refused
 
     def mark(self, trial: Trial, context: Context) -> Trial:
@@ -89,12 +101,16 @@ class TaskProtocol(Stage, Protocol):
 
 @runtime_checkable
 class FootfallLocator(Stage, Protocol):
+    """Places each foot strike on the floor, which gives step lengths and widths."""
+
     def locate(self, trial: Trial, context: Context) -> tuple[Trial, list[Footfall]]:
         """The trial with what was inferred, and a place on the floor for each strike that has one."""
 
 
 @runtime_checkable
 class CurveSource(Stage, Protocol):
+    """Adds curves other than angles to each cycle, such as forces or EMG. All that suit a trial run."""
+
     def curves(
         self, trial: Trial, cycles: Sequence[Cycle], context: Context
     ) -> tuple[Trial, list[dict[str, Signal]]]:
@@ -103,6 +119,8 @@ class CurveSource(Stage, Protocol):
 
 @runtime_checkable
 class Index(Provider, Protocol):
+    """Computes a score or a report section from one person's cycles. All that apply run."""
+
     def lacks(self, analysis: Analysis, context: Context) -> str | None:
         """Why this index does not apply; None if it does."""
 
@@ -124,6 +142,8 @@ class Index(Provider, Protocol):
 
 @runtime_checkable
 class Exporter(Stage, Protocol):
+    """Writes a trial in another format, for `gaitplug export --to NAME`."""
+
     suffix: str  # of the file that it writes; empty for a folder
     measured: bool = True  # whether the trial comes with our angles and events, or as it was read
     # With --anonymise the trial comes without its file, unless this is set: then what is copied from that
@@ -140,5 +160,7 @@ class Exporter(Stage, Protocol):
 
 @runtime_checkable
 class Command(Provider, Protocol):
+    """Adds a subcommand, `gaitplug NAME`."""
+
     def command(self) -> click.Command:
         """The command itself. Called only when it is run, so import heavy modules here."""

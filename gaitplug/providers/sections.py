@@ -9,17 +9,21 @@ from gaitplug.trial import Json
 
 @dataclass(frozen=True)
 class Text:
+    """A paragraph."""
+
     kind: ClassVar[str] = "text"
-    text: str
-    small: bool = False
+    text: str  # shown as it is, never as markup
+    small: bool = False  # for a footnote
 
 
 @dataclass(frozen=True)
 class Table:
+    """A table whose cells are formatted already."""
+
     kind: ClassVar[str] = "table"
-    columns: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    text_columns: int = 1  # the first ones are set left; the others hold numbers
+    columns: Sequence[str]  # the headers
+    rows: Sequence[Sequence[str]]  # a cell for each column
+    text_columns: int = 1  # how many are aligned left; the rest hold numbers
 
 
 @dataclass(frozen=True)
@@ -27,26 +31,30 @@ class Figure:
     """Plotly traces and layout, as plain data; `gaitplug.report.figures` builds the usual ones."""
 
     kind: ClassVar[str] = "figure"
-    title: str
-    traces: Sequence[Json]
-    layout: Json
-    thirds: float = 1  # of the page's width
-    height_px: int = 215
+    title: str  # shown above it
+    traces: Sequence[Json]  # Plotly's `data`
+    layout: Json  # Plotly's `layout`
+    thirds: float = 1  # its width, in thirds of the page
+    height_px: int = 215  # its height on the page
 
 
 @dataclass(frozen=True)
 class Picture:
+    """A photograph or drawing in a `Grid`."""
+
     kind: ClassVar[str] = "picture"
-    title: str
-    jpeg: bytes
-    thirds: float = 1
+    title: str  # shown with it
+    jpeg: bytes  # the contents of a JPEG file
+    thirds: float = 1  # its width, in thirds of the page
 
 
 @dataclass(frozen=True)
 class Grid:
+    """Figures and pictures side by side."""
+
     kind: ClassVar[str] = "grid"
-    items: Sequence[Figure | Picture]
-    title: str = ""
+    items: Sequence[Figure | Picture]  # in reading order
+    title: str = ""  # a heading above them, if any
 
 
 @dataclass(frozen=True)
@@ -54,24 +62,26 @@ class Stills:
     """A row of pictures of the person, which the host draws if it still has the trial."""
 
     kind: ClassVar[str] = "stills"
-    trial: int  # in `Analysis.trials`
-    times_s: Sequence[float]
-    captions: Sequence[str]
+    trial: int  # its index in `Analysis.trials`
+    times_s: Sequence[float]  # on that trial's clock
+    captions: Sequence[str]  # one for each time
 
 
 @dataclass(frozen=True)
 class Band:
     """A normal range to draw behind one of the main curves."""
 
-    mean: Sequence[float]
-    sd: Sequence[float]
+    mean: Sequence[float]  # at 101 points
+    sd: Sequence[float]  # at 101 points
 
 
 @dataclass(frozen=True)
 class Section:
-    title: str
-    blocks: Sequence[Text | Table | Grid | Stills]
-    headlines: Sequence[str] = ()  # for the summary on the first page
+    """An index's part of the report."""
+
+    title: str  # its heading
+    blocks: Sequence[Text | Table | Grid | Stills]  # its contents, from the top down
+    headlines: Sequence[str] = ()  # sentences for the summary on the first page
     bands: Mapping[str, Band] = field(default_factory=dict)  # by curve name
     # Label, value and unit. A task's section with these leads the report, and they replace those of a walk.
     tiles: Sequence[tuple[str, str, str]] = ()

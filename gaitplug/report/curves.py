@@ -51,7 +51,7 @@ SECTIONS = {
 
 
 def panel(name: str, unit: str = "deg") -> Panel:
-    """For a curve's name without its side."""
+    """The title, axis label and least range of a curve's figure. Give its name without the side."""
     title = name.removesuffix("_emg").replace("_", " ").capitalize()
     if unit != "deg":
         return known if (known := PANELS.get(name)) and unit in known.axis else Panel(title, unit, (0, 0))

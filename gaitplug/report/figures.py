@@ -10,8 +10,8 @@ from gaitplug.trial import Json
 __all__ = ["AXIS", "COLOURS", "INK", "band", "cycle_layout", "layout", "line", "upright_mark"]
 
 # Left red and right blue, as gait labs draw them, in shades that colour-blind readers tell apart.
-COLOURS = {"left": "#c8352b", "right": "#1f66b3"}
-GRID, AXIS, INK, BAND = "#edf0f3", "#aab3bd", "#2a333d", "rgba(110,122,135,0.18)"
+COLOURS = {"left": "#c8352b", "right": "#1f66b3"}  # of each leg, throughout the report
+GRID, AXIS, INK, BAND = "#edf0f3", "#aab3bd", "#2a333d", "rgba(110,122,135,0.18)"  # the report's colours
 MAX_CYCLES_DRAWN = 100
 
 
@@ -39,11 +39,13 @@ def layout(x_title: str, y_title: str, **changes: Any) -> Json:
 
 
 def cycle_layout(y_title: str, **changes: Any) -> Json:
+    """As `layout`, with an x axis from 0 to 100 % of the cycle."""
     xaxis = {"range": [0, 100], "dtick": 20, "zeroline": False}
     return layout("% of cycle", y_title, **{"xaxis": xaxis, "hovermode": "x unified", **changes})
 
 
 def line(values: Sequence[float], name: str, colour: str, dashed: bool = False) -> Json:
+    """The trace of one curve over the cycle."""
     return {
         "y": list(values),
         "name": escape(name),
@@ -67,6 +69,7 @@ def faint_lines(curves: Sequence[Sequence[float]], colour: str) -> Json:
 
 
 def band(normal: Band) -> Json:
+    """The trace of a grey band, one SD to each side of the mean."""
     pairs = list(zip(normal.mean, normal.sd, strict=True))
     return {
         "x": [*range(len(pairs)), *reversed(range(len(pairs)))],

@@ -9,11 +9,13 @@ from gaitplug.trial import Json
 
 __all__ = ["HEADLINE", "MISSING", "number", "with_spread"]
 
-MISSING = "\N{EN DASH}"
+MISSING = "\N{EN DASH}"  # printed for what was not measured
+# The parameters at the head of the report.
 HEADLINE = ("speed_mps", "cadence_spm", "stride_length_m", "double_support_pct")
 
 
 def number(value: float | None, decimals: int, signed: bool = False) -> str:
+    """A number as the report prints it; a dash for None."""
     if value is None:
         return MISSING
     return f"{round(value, decimals) + 0.0:{'+' if signed else ''}.{decimals}f}".replace(
@@ -22,6 +24,7 @@ def number(value: float | None, decimals: int, signed: bool = False) -> str:
 
 
 def with_spread(mean: float | None, sd: float | None, decimals: int) -> str:
+    """The text `mean ± sd`, or the mean alone if there is no SD."""
     return number(mean, decimals) + ("" if sd is None else f" ± {number(sd, decimals)}")
 
 

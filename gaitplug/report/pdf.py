@@ -36,6 +36,7 @@ BY_HAND = "Or open report.html in any browser and print it."
 
 
 def browser() -> str:
+    """The path of the browser that prints, or `InputError` if there is none."""
     named = os.environ.get("GAITPLUG_BROWSER")
     for candidate in [named] if named else [*COMMANDS, *map(os.path.expandvars, PLACES)]:
         if found := shutil.which(candidate):
@@ -45,6 +46,7 @@ def browser() -> str:
 
 
 def of_page(html: str) -> bytes:
+    """An HTML page as the bytes of a PDF."""
     # Chromium refuses to start as root with its sandbox.
     unguarded = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
     with tempfile.TemporaryDirectory(prefix="gaitplug-", ignore_cleanup_errors=True) as scratch:

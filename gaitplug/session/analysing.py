@@ -48,9 +48,11 @@ class _Person:
 class Session:
     """Analyses one person's inputs. Those that cannot be used are listed in its `log`."""
 
-    context: Context
-    log: Log = field(default_factory=Log)
+    context: Context  # the options of the run
+    log: Log = field(default_factory=Log)  # collects its failures and warnings
+    # Picks the trials to analyse from those read, and gives each its static and condition.
     walks_of: Callable[[Sequence[Loaded], Context, Log], dict[Loaded, Trial]] = reading.walks_of
+    # Gives the function that analyses a trial; by default `pipeline.run`.
     job_for: Callable[[Loaded], Job[TrialAnalysis]] = lambda walk: pipeline.run
 
     def run(self, inputs: Input | Iterable[Input]) -> Result:

@@ -20,8 +20,10 @@ COLUMNS = ("condition", "visit", "group", "measure", "side", "unit", "pct", *NUM
 
 
 class Comparison:
+    """One person's visits side by side, as `compare` returns them."""
+
     def __init__(self, data: Json, inputs: Sequence[Path] = ()) -> None:
-        self.data = data
+        self.data = data  # the contents of comparison.json
         self._inputs = inputs  # the folders that it was read from
 
     def __repr__(self) -> str:

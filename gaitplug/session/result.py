@@ -20,16 +20,18 @@ from gaitplug.trial import Json
 from gaitplug.video import overlay_files
 
 Table = tuple[list[str], Iterator[list[Any]]]
-TABLES = ("cycles", "curves", "events")
+TABLES = ("cycles", "curves", "events")  # the CSV files of a saved result
 _CURVE_COLUMNS = ("curve", "pct", "mean", "sd", "cycles", "unit", "convention", "limb", "condition")
 
 
 class Result(Record):
+    """One person's analysis, as `analyze` returns it. It can be saved, drawn and turned into tables."""
+
     def __init__(self, data: Json, analysis: Analysis | None = None, context: Context | None = None) -> None:
         super().__init__(data, analysis, context or Context.create())
         # For whoever ran the analysis, and never saved: with `anonymise`, `data` names neither.
-        self.failures: list[InputError] = []
-        self.trial_names: dict[str, str] = {}  # of renamed trials, by their name in `data`
+        self.failures: list[InputError] = []  # the inputs that could not be analysed, by their real names
+        self.trial_names: dict[str, str] = {}  # with `anonymise`, each trial's own name by its new one
 
     def __repr__(self) -> str:
         trials = self.data["trials"]

@@ -108,7 +108,7 @@ def sha256_of(*paths: Path) -> str:
 
 @contextmanager
 def hashed_once() -> Iterator[None]:
-    """Within this block, a file is taken to stay as it was, unless `staged` has replaced any."""
+    """Within this block, `sha256_of` reads a file only once, unless `staged` has replaced it."""
     token = _hashes.set({})
     try:
         yield
@@ -122,7 +122,7 @@ def is_disk_full(error: Exception) -> bool:
 
 
 def refuse_foreign(folder: Path, names: Iterable[str]) -> None:
-    """For a folder with no earlier results, in which a file of an output's name must be the user's own."""
+    """Raise `InputError` if the folder has a file of one of these names. Call it before a first save."""
     if taken := next((folder / name for name in names if (folder / name).exists()), None):
         raise InputError(taken, "is not from gaitplug, and would be replaced", "Write to another folder.")
 

@@ -39,8 +39,8 @@ class WorkerLostError(Exception):
 
     def __init__(self, cause: str, culprit: str | None = None, timed_out: bool = False) -> None:
         super().__init__(cause)
-        self.timed_out = timed_out
-        self.culprit = culprit  # what it was last `working_on`
+        self.timed_out = timed_out  # False if it crashed
+        self.culprit = culprit  # what it was last working on
 
 
 def call(function: Callable[..., T], *args: Any, timeout_s: float, memory_bytes: int | None = None) -> T:
@@ -51,7 +51,7 @@ def call(function: Callable[..., T], *args: Any, timeout_s: float, memory_bytes:
 def call_script(
     script: Path, name: str, *args: Any, timeout_s: float, memory_bytes: int | None = None
 ) -> Any:
-    """As `call`, for a function in a file that stands alone. The worker then need not import our packages."""
+    """Call a function of a stand-alone Python file in another process, or raise `WorkerLostError`."""
     return _request((str(script), name), args, timeout_s, memory_bytes)
 
 

@@ -17,4 +17,5 @@ def cores() -> int:
 
 
 def cache_folder() -> Path:
+    """Where to keep what can be made again: `GAITPLUG_CACHE`, or else the user's cache folder."""
     return Path(os.environ.get("GAITPLUG_CACHE") or platformdirs.user_cache_path("gaitplug", appauthor=False))

@@ -21,7 +21,7 @@ from gaitplug.tables import workbook
 from gaitplug.tables.writing import FORMULA_STARTS
 
 DELIMITERS = (",", ";", "\t")
-SUFFIXES = (".csv", ".tsv", ".txt", *workbook.SUFFIXES)
+SUFFIXES = (".csv", ".tsv", ".txt", *workbook.SUFFIXES)  # of the files that can be tables
 MAX_TITLE_ROWS = 100
 _SAVE_AS_CSV = "Save it as .xlsx or CSV."
 
@@ -30,10 +30,10 @@ _SAVE_AS_CSV = "Save it as .xlsx or CSV."
 class Row:
     """One line of a table. Columns go by their `header_key`."""
 
-    file: Path
-    line: int
-    cells: Mapping[str, str]
-    delimiter: str = ","
+    file: Path  # the table's file
+    line: int  # its number in that file
+    cells: Mapping[str, str]  # the text under each column
+    delimiter: str = ","  # what parts the file's cells
 
     def text(self, column: str) -> str:
         """The cell; empty if it is blank or the table has no such column."""
@@ -53,13 +53,16 @@ class Row:
         return None if math.isnan(value) else value
 
     def refusal(self, column: str, problem: str, remedy: str) -> InputError:
+        """The error to raise for a bad cell. It names the file, the line and the column."""
         return InputError(self.file, f"line {self.line}: {column} {self.text(column)!r} {problem}", remedy)
 
 
 @dataclass(frozen=True)
 class Table:
-    columns: Mapping[str, str]  # header key -> the header as written
-    rows: Sequence[Row]
+    """A table that a person saved, as `read_table` gives it."""
+
+    columns: Mapping[str, str]  # each header as it was written, by its `header_key`
+    rows: Sequence[Row]  # those below the header
 
 
 def read_table(path: Path, required: Sequence[str]) -> Table:

@@ -14,11 +14,12 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 class Series(NamedTuple):
     """Rows that differ only in some columns of finite numbers, as those of a curve do."""
 
-    before: Sequence[object]
-    numbers: Sequence[Sequence[float | None]]  # by column
-    after: Sequence[object]
+    before: Sequence[object]  # the cells that start every row
+    numbers: Sequence[Sequence[float | None]]  # the cells that change, by column
+    after: Sequence[object]  # the cells that end every row
 
     def rows(self) -> Iterator[list[object]]:
+        """Each row in full."""
         return ([*self.before, *row, *self.after] for row in zip(*self.numbers, strict=True))
 
     def text(self) -> str:

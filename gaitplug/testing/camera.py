@@ -19,11 +19,11 @@ class Camera:
     they walk towards it, at -90 it sees their left side, and at 180 their back.
     """
 
-    view_deg: float = 90.0
-    distance_m: float = 5.0
+    view_deg: float = 90.0  # where it stands, around the walker
+    distance_m: float = 5.0  # from the middle of the walk
     height_m: float = 1.0  # above the floor, which is at Z = 0
     panning: bool = False  # it turns to follow the hips
-    image_size_px: tuple[int, int] = (1920, 1080)
+    image_size_px: tuple[int, int] = (1920, 1080)  # width and height
     field_of_view_deg: float = 70.0  # across the image
 
     def matrices(self, trial: Trial) -> Array:

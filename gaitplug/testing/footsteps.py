@@ -15,9 +15,9 @@ TURN_M = 1.2  # along the path
 
 @dataclass(frozen=True)
 class Limp:
-    """What one side loses."""
+    """How one side of the synthetic walker limps."""
 
-    side: Side = "right"
+    side: Side = "right"  # the side that limps
     step_pct: float = 0.0  # its step is this much shorter than the mean step, and the other's longer
     stance_pct: float = 0.0  # its stance is shorter than the other side's by this much of the stride
     knee_deg: float = 0.0  # of flexion in swing, as far as the foot still clears the floor

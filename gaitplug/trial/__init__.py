@@ -32,17 +32,19 @@ __all__ = [
     "Trial",
 ]
 
-Json = dict[str, Any]
-EventKind = Literal["foot_strike", "foot_off"]
+Json = dict[str, Any]  # an object of JSON data
+EventKind = Literal["foot_strike", "foot_off"]  # a foot lands, or leaves the floor
 FAILED_FIT = "failed-fit"  # the convention of angles that a source reads, but an analysis withholds
-EVENT_KINDS: tuple[EventKind, EventKind] = ("foot_strike", "foot_off")
+EVENT_KINDS: tuple[EventKind, EventKind] = ("foot_strike", "foot_off")  # both kinds of event
 
 
 @dataclass(frozen=True, order=True)
 class Event:
-    time_s: float
-    side: Side
-    kind: EventKind
+    """A foot strike or a foot off."""
+
+    time_s: float  # on the trial's clock
+    side: Side  # the foot
+    kind: EventKind  # whether it lands or leaves
     origin: str = "file"  # the detector that timed it
 
     def __str__(self) -> str:
@@ -53,35 +55,35 @@ class Event:
 class Span:
     """A named stretch of time. With a side, it concerns that leg alone."""
 
-    name: str
-    start_s: float
-    end_s: float
-    side: Side | None = None
+    name: str  # a phase's name, or the reason for a doubt
+    start_s: float  # on the trial's clock
+    end_s: float  # on the trial's clock
+    side: Side | None = None  # None for both legs
 
 
 @dataclass(frozen=True, eq=False)
 class Signal:
-    """One value per frame. Signals of different conventions have different zeros and are never pooled."""
+    """An angle or other quantity over time. Those of different conventions are never pooled."""
 
-    values: Array
-    convention: str
-    unit: str = "deg"
+    values: Array  # one for each frame, or 101 over a cycle; NaN where unseen
+    convention: str  # how its zero and axes are defined, such as `plug-in-gait`
+    unit: str = "deg"  # such as `deg` or `N m/kg`
 
 
 @dataclass(frozen=True, eq=False)
 class Analog:
     """Channels sampled on their own, faster grid, on the trial's clock."""
 
-    times_s: Array
-    channels: Mapping[str, Array]
-    units: Mapping[str, str]
+    times_s: Array  # of each sample
+    channels: Mapping[str, Array]  # the samples, by label
+    units: Mapping[str, str]  # of each channel, by label
 
 
 @dataclass(frozen=True, eq=False)
 class Plate:
     """A force plate in the trial's lab frame. The force is the ground's on the foot."""
 
-    times_s: Array
+    times_s: Array  # of each sample, on the trial's clock
     corners_m: Array  # (4, 3)
     force_n: Array  # (samples, 3)
     centre_of_pressure_m: Array  # (samples, 3), NaN while unloaded
@@ -89,11 +91,13 @@ class Plate:
 
 @dataclass(frozen=True)
 class Subject:
-    id: str | None = None
-    height_m: float | None = None
-    mass_kg: float | None = None
-    age_years: float | None = None
-    sex: Literal["female", "male"] | None = None
+    """Who was recorded. What is not known is None."""
+
+    id: str | None = None  # as the recording or a manifest gives it
+    height_m: float | None = None  # standing height
+    mass_kg: float | None = None  # body mass
+    age_years: float | None = None  # at the time of the recording
+    sex: Literal["female", "male"] | None = None  # as the recording or a manifest gives it
     # Anthropometry and model offsets, named with their unit, such as `left_knee_width_m`.
     measures: Mapping[str, float] = field(default_factory=dict)
 
@@ -107,29 +111,29 @@ class Trial:
     (`gaitplug.landmarks`) where they have one, and by the file's label otherwise.
     """
 
-    name: str
-    times_s: Array
-    points: Mapping[str, Array] = field(default_factory=dict)
-    space: Literal["lab", "image"] = "lab"
-    unit: Literal["m", "px"] = "m"
-    confidence: Mapping[str, Array] = field(default_factory=dict)
-    labels: Mapping[str, str] = field(default_factory=dict)  # canonical name -> the file's label
-    angles: Mapping[str, Signal] = field(default_factory=dict)
+    name: str  # as the report and `--trial` name it
+    times_s: Array  # of each frame, increasing
+    points: Mapping[str, Array] = field(default_factory=dict)  # positions in each frame, by name
+    space: Literal["lab", "image"] = "lab"  # 3D in a lab, or 2D in a picture
+    unit: Literal["m", "px"] = "m"  # of the points
+    confidence: Mapping[str, Array] = field(default_factory=dict)  # of each point in each frame, from 0 to 1
+    labels: Mapping[str, str] = field(default_factory=dict)  # the file's label for each canonical name
+    angles: Mapping[str, Signal] = field(default_factory=dict)  # by name, such as `left_knee_flexion`
     kinetics: Mapping[str, Signal] = field(default_factory=dict)  # the file's own moments and powers
-    events: tuple[Event, ...] = ()
-    analog: Analog | None = None
-    plates: tuple[Plate, ...] = ()
-    subject: Subject = Subject()
+    events: tuple[Event, ...] = ()  # kept in order of time
+    analog: Analog | None = None  # EMG and other channels
+    plates: tuple[Plate, ...] = ()  # force plates
+    subject: Subject = Subject()  # who was recorded
     condition: str | None = None  # such as barefoot or braced; conditions are never averaged together
-    is_static: bool = False
-    static: "Trial | None" = None
-    phases: tuple[Span, ...] = ()
+    is_static: bool = False  # whether this is a standing calibration trial
+    static: "Trial | None" = None  # the standing trial that belongs to this one
+    phases: tuple[Span, ...] = ()  # such as a turn, as the protocol marked them
     doubts: tuple[Span, ...] = ()  # each is named by its reason; no cycle that touches one is used
-    history: tuple[Note, ...] = ()
-    details: Details = field(default_factory=Details)  # any mapping may be given
-    source: str = ""
-    file: Path | None = None
-    sha256: str = ""
+    history: tuple[Note, ...] = ()  # what was inferred, repaired or left out, and warnings
+    details: Details = field(default_factory=Details)  # facts for later stages; any mapping may be given
+    source: str = ""  # the name of the source that read it
+    file: Path | None = None  # where it was read from
+    sha256: str = ""  # the hash of that file
 
     def __post_init__(self) -> None:
         times_s = self.times_s
@@ -155,6 +159,7 @@ class Trial:
 
     @property
     def duration_s(self) -> float:
+        """The time from the first frame to the last."""
         return float(self.times_s[-1] - self.times_s[0])
 
     @property
@@ -168,6 +173,7 @@ class Trial:
         return [note.text for kind in ("withheld", "warning") for note in self.history if note.kind == kind]
 
     def event_times_s(self, side: Side, kind: EventKind) -> Array:
+        """The times of one foot's events of one kind, in order."""
         return np.array([event.time_s for event in self.events if event.side == side and event.kind == kind])
 
     def to_pandas(self) -> Any:
@@ -188,6 +194,7 @@ class Trial:
         return notebook.trial_html(self)
 
     def replace(self, **changes: Any) -> Self:
+        """A copy with these fields changed."""
         return dataclasses.replace(self, **changes)
 
     def with_details(self, **facts: Any) -> Self:
@@ -195,7 +202,7 @@ class Trial:
         return self.replace(details={**self.details, **facts})
 
     def noting(self, kind: NoteKind, *texts: str) -> Self:
-        """This trial with more lines of history, for the reader alone."""
+        """This trial with more lines of history. Use `with_notes` for a note that code will look for."""
         return self.with_notes(*(Note(kind, text) for text in texts))
 
     def with_notes(self, *notes: Note) -> Self:

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Generic, Literal, TypeVar
 
 T = TypeVar("T")
-SourceKind = Literal["markers", "markerless", "video"]  # markerless is 3D, from several cameras
+# What measured a trial; markerless is 3D, from several cameras.
+SourceKind = Literal["markers", "markerless", "video"]
 
 
 class Fact(Generic[T]):
@@ -21,32 +22,32 @@ class Fact(Generic[T]):
 
 
 class Details(dict[str, Any]):
-    """JSON facts. Those that stages share are typed attributes; a plugin's own have other keys."""
+    """A dictionary of JSON facts about a trial. The shared ones can also be read as typed attributes."""
 
-    system = Fact[SourceKind | None](None)  # where it is not what the source declares
-    filtered = Fact(False)  # by the program that made the file
-    person = Fact(0)  # the one who was read, among `people`
+    system = Fact[SourceKind | None](None)  # what measured this trial, if not the source's own `system`
+    filtered = Fact(False)  # whether the program that made the file has filtered the points
+    person = Fact(0)  # the number of the one who was read, among `people`
     people = Fact[Sequence[Any]](())  # names in a marker file; in a picture, when and where each was seen
-    # Of markers.
-    marker_set = Fact[str | None](None)
+
+    marker_set = Fact[str | None](None)  # the name of the set that was recognised
     clusters = Fact[Mapping[str, Sequence[str]]]({})  # the labels of tracking markers, by segment
-    label_prefix = Fact("")
-    file_unit = Fact[str | None](None)
-    up_axis = Fact[str | None](None)  # the file's, such as `+Y`
-    travel = Fact[str | None](None)  # in the file's axes
+    label_prefix = Fact("")  # what starts this person's labels in the file, such as `Anna:`
+    file_unit = Fact[str | None](None)  # the file's unit of length, such as `mm`
+    up_axis = Fact[str | None](None)  # the file's axis that points up, such as `+Y`
+    travel = Fact[str | None](None)  # the direction of walking, in the file's axes
     scale = Fact[float | None](None)  # a point is `scale * rotation @` the file's
-    rotation = Fact[Sequence[Sequence[float]] | None](None)
+    rotation = Fact[Sequence[Sequence[float]] | None](None)  # 3 x 3, from the file's axes to the trial's
     flat_channels = Fact[Sequence[str]](())  # analog channels that never vary
-    # Of keypoints.
-    pose_model = Fact[str | None](None)
-    image_size_px = Fact[Sequence[int] | None](None)  # width and height
+
+    pose_model = Fact[str | None](None)  # the network or keypoint layout, such as `BODY_25`
+    image_size_px = Fact[Sequence[int] | None](None)  # the picture's width and height
     video = Fact(False)  # whether the trial's file is a video
     clock_scale = Fact(1.0)  # the trial's seconds for each of the video's
     rate_stated = Fact(False)  # whether the user gave the frame rate that it was read at
-    # Added on the way through the pipeline.
-    corrections = Fact[Mapping[str, Any]]({})
-    heel_points = Fact[Sequence[Mapping[str, Any]]](())
-    belt_speed_mps = Fact[float | None](None)  # None on the ground
+
+    corrections = Fact[Mapping[str, Any]]({})  # a person's, as the corrections file holds them
+    heel_points = Fact[Sequence[Mapping[str, Any]]](())  # those that a person placed
+    belt_speed_mps = Fact[float | None](None)  # a treadmill's speed; None on the ground
     own_name = Fact[str | None](None)  # of an anonymised trial, until it is written
 
 

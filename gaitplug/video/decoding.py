@@ -48,14 +48,16 @@ class Video:
     """
 
     def __init__(self, path: Path, fps: float | None = None, *, clock_scale: float | None = None) -> None:
-        self.path = path
+        self.path = path  # the file
         self._survey = survey = container.survey(path)
         self._file_fps = 1 / survey.interval_s
         fps = self._file_fps / clock_scale if clock_scale else fps
         slowed = survey.capture_fps is not None and survey.capture_fps > 1.5 * self._file_fps
+        # The frames for each second of real time.
         self.rate_hz = fps or (survey.capture_fps if slowed else None) or self._file_fps
         self.clock_scale = self._file_fps / self.rate_hz  # real seconds per second of the file
-        self.frame_count = survey.frames
+        self.frame_count = survey.frames  # in the whole file
+        # Thinning keeps one frame in this many.
         self.thinning = max(1, int(self.rate_hz / THINNED_RATE_HZ + 0.4))
         self._unreadable = self._repeated = 0
 

@@ -32,10 +32,10 @@ _per_thread = threading.local()
 class Window:
     """A part of the upright frame, by its centre and width. A positive angle turns it clockwise."""
 
-    x_px: float
-    y_px: float
-    width_px: float
-    angle_rad: float = 0.0
+    x_px: float  # the centre, from the left edge
+    y_px: float  # the centre, from the top edge
+    width_px: float  # the height follows from the shape of the crop
+    angle_rad: float = 0.0  # about the centre
 
     def matrix(self, size_px: tuple[int, int]) -> Array:
         """The 3 x 3 map from positions in a crop of this size to positions in the frame."""
@@ -73,7 +73,7 @@ class Orientation:
 
 
 class Frame:
-    """`bright` is the clip's `hdr.bright_signal`, which only HDR needs."""
+    """One picture of a `Video`, with its `time_s` and its upright width and height as `size_px`."""
 
     def __init__(
         self, picture: av.VideoFrame, time_s: float, orientation: Orientation, bright: float = 0.0
@@ -98,6 +98,7 @@ class Frame:
 
     @property
     def whole(self) -> Window:
+        """The window that covers the whole frame."""
         return Window(self.size_px[0] / 2, self.size_px[1] / 2, self.size_px[0])
 
     def rgb(self, width_px: int | None = None) -> Pixels:

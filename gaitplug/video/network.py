@@ -18,7 +18,7 @@ from gaitplug.system.machine import cores
 
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 
-import openvino  # noqa: E402
+import openvino  # noqa: E402  # the OpenVINO package, with its usage events blocked
 
 __all__ = ["Network", "openvino"]
 

@@ -39,11 +39,12 @@ def is_overlay(path: Path) -> bool:
 
 
 def within(folder: Path) -> list[Path]:
+    """The overlay videos that gaitplug wrote in a folder."""
     return sorted(filter(is_overlay, folder.glob("overlay*.mp4")))
 
 
 def remove_stale(folder: Path, fresh: Collection[str]) -> None:
-    """Those of an earlier run would contradict the new results."""
+    """Delete the overlay videos of an earlier run, which would contradict the new results."""
     kept = [folder / name for name in fresh]
     for path in within(folder):
         if not any(path.samefile(other) for other in kept):

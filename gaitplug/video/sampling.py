@@ -12,7 +12,7 @@ from PIL import Image
 
 from gaitplug.trial import Array
 
-Pixels = NDArray[np.uint8]
+Pixels = NDArray[np.uint8]  # a picture, (height, width, 3) if it is RGB
 
 BITS = 8  # of a position's fraction of a pixel, so that a blend of two pixels fits in 16
 ONE, HALF = 1 << BITS, 1 << BITS - 1

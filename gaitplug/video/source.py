@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 Bodies = NDArray[np.float32]  # (bodies, landmarks, 3): x and y in upright pixels, confidence from 0 to 1
 
 SLOW_TO_HASH_BYTES = 200_000_000
+# Those of the files that count as video.
 SUFFIXES = frozenset(
     {
         ".3gp",
@@ -46,7 +47,9 @@ SUFFIXES = frozenset(
 
 @runtime_checkable
 class PoseBackend(Protocol):
-    name: str
+    """A pose network: frames in, keypoints out. Wrap it in a `VideoSource` to register it."""
+
+    name: str  # by which the user asks for it with `--source`
     version: str  # keypoints are cached under it: change it whenever they would change
     landmarks: tuple[str, ...]  # canonical names (`gaitplug.landmarks`) where they exist
 
@@ -67,7 +70,7 @@ class VideoSource(PoseSource):
         rank: int | None = None,
         options: tuple[Option[Any], ...] = (),
     ) -> None:
-        self.backend, self.name, self.rank, self.options = backend, backend.name, rank, options
+        self.backend, self.name, self.rank, self.options = backend, backend.name, rank, options  # the network
         self.summary = summary or f"Video, through {backend.name}"
 
     def recognises(self, path: Path) -> bool:

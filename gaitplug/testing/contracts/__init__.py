@@ -1,12 +1,15 @@
 """Contract tests, one class for each kind of provider. They need pytest.
 
+```python
 class TestMyDetector(EventDetectorContract):
     provider = MyDetector()
+```
 
 Every provider must have its methods, a name, a summary and valid options, and be picklable. One that is given
 a trial must decline or cope with empty, static, 2D, 3D, angle-only, gapped and two-frame trials, leave its
 input alone and repeat itself. A stage must change only its own fields, and not depend on the lab's frame.
 
+```text
 source        the body is upright, in metres and not mirrored; clock and sides survive; foreign files are not
               recognised; empty, cut-short and foreign content raise `InputError`
 angle model   names, conventions and signs; flexion within `tolerance_deg`; NaN in a gap
@@ -18,6 +21,7 @@ index         JSON data, from which alone come measures and a section without Na
 exporter      writes only the path given; an installed source reads the same back
 command       has help
 backend       an array a frame; nobody in a blank picture; upright pixels; nothing carried to the next video
+```
 
 Set `options = {"stiff_below": 50}` on a contract to run with options. Override `examples` if the provider
 needs what the synthetic walker lacks, as one that declines every example fails. Set

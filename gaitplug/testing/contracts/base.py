@@ -75,12 +75,15 @@ def context_with(provider: providers.Provider | None, options: Mapping[str, Any]
 
 
 class ProviderContract:
-    provider: Any
+    """What every provider owes. The contract of each kind includes it."""
+
+    provider: Any  # set it to the provider to test
     options: Mapping[str, Any] = MappingProxyType({})  # as a user would give them
     protocol: ClassVar[type]
 
     @property
     def context(self) -> Context:
+        """A context with `options`, whether or not the provider is installed."""
         return context_with(self.provider, self.options)
 
     def fresh(self) -> Any:
@@ -110,6 +113,8 @@ class ProviderContract:
 
 
 class CommandContract(ProviderContract):
+    """Checks that a command has help."""
+
     protocol = providers.Command
 
     def test_explains_itself(self) -> None:

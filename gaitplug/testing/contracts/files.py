@@ -43,6 +43,8 @@ STRIKE_TOLERANCE_S = 0.08
 
 
 class PoseSourceContract(ProviderContract):
+    """Checks that a source reads a walk back as it was, and refuses bad files. Define `sample`."""
+
     protocol = providers.PoseSource
     sample_is_the_walk = True  # False if `sample` gives a recording of its own
 
@@ -51,6 +53,7 @@ class PoseSourceContract(ProviderContract):
         raise NotImplementedError("define sample(self, walk, folder)")
 
     def read_all(self, path: Path) -> list[Trial]:
+        """Every trial that the source reads from a path."""
         source = self.fresh()
         return [source.read(path, name, self.context) for name in source.trials(path, self.context)]
 
@@ -141,6 +144,8 @@ class PoseSourceContract(ProviderContract):
 
 
 class ExporterContract(TrialContract):
+    """Checks that an exporter writes only its path, and that the file reads back the same."""
+
     protocol = providers.Exporter
 
     def run(self, provider: Any, trial: Trial) -> Any:

@@ -43,6 +43,8 @@ def _analyses() -> dict[str, Analysis]:
 
 
 class IndexContract(ProviderContract):
+    """Checks that an index gives JSON data, and makes its measures and section from that alone."""
+
     protocol = providers.Index
 
     def examples(self) -> Mapping[str, Analysis]:
@@ -58,6 +60,7 @@ class IndexContract(ProviderContract):
         return data
 
     def accepted(self) -> dict[str, Json]:
+        """The stored data for each example that the index does not decline."""
         found = {}
         for scene, analysis in self.examples().items():
             with on(scene):

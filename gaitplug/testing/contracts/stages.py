@@ -21,6 +21,8 @@ MIN_RANGE_FOR_SIGN_DEG = 3.0
 
 
 class AngleModelContract(StageContract):
+    """Checks an angle model's names, conventions and signs, and its flexion on the walker."""
+
     protocol, owns = providers.AngleModel, ("angles",)
     answer: ClassVar[dict[str, Any]] = {"angles": {}}
     tolerance_deg = 5.0  # RMS on hip, knee and ankle flexion, once a constant offset is removed
@@ -66,9 +68,11 @@ class AngleModelContract(StageContract):
 
 
 class EventDetectorContract(StageContract):
+    """Checks that a detector finds the walker's events, and no others."""
+
     protocol, owns = providers.EventDetector, ("events",)
     answer: ClassVar[dict[str, Any]] = {"events": ()}
-    tolerance_s = 0.06
+    tolerance_s = 0.06  # on the time of each event
 
     def run(self, provider: Any, trial: Trial) -> Any:
         return provider.detect(trial, self.context)
@@ -99,6 +103,8 @@ class EventDetectorContract(StageContract):
 
 
 class TaskProtocolContract(StageContract):
+    """Checks that a protocol's phases lie in the recording, and that it moves no event."""
+
     protocol, owns = providers.TaskProtocol, ("phases", "events")
 
     def run(self, provider: Any, trial: Trial) -> Any:
@@ -120,6 +126,8 @@ class TaskProtocolContract(StageContract):
 
 
 class FootfallLocatorContract(StageContract):
+    """Checks that a locator gives the walker's step lengths."""
+
     protocol, owns = providers.FootfallLocator, ()
     tolerance_m = 0.05  # on each side's median step length
 
@@ -148,6 +156,8 @@ class FootfallLocatorContract(StageContract):
 
 
 class CurveSourceContract(StageContract):
+    """Checks that a curve source gives 101 finite points for the cycle's own side."""
+
     protocol, owns = providers.CurveSource, ()
 
     def run(self, provider: Any, trial: Trial) -> Any:

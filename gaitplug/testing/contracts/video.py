@@ -35,8 +35,10 @@ def write_video(path: Path, pictures: Iterable[Pixels], rate_hz: int = 30) -> Pa
 
 
 class PoseBackendContract:
-    backend: Any
-    options: Mapping[str, Any] = MappingProxyType({})
+    """Checks a pose network on a video of a person. Define `sample`."""
+
+    backend: Any  # set it to the backend to test
+    options: Mapping[str, Any] = MappingProxyType({})  # as a user would give them
     frames = 20  # how much of the sample is used
 
     def sample(self, folder: Path) -> Path:
@@ -44,6 +46,7 @@ class PoseBackendContract:
         pytest.skip("define sample(self, folder) to test on a person")
 
     def watch(self, path: Path, backend: PoseBackend | None = None) -> tuple[list[Frame], list[Bodies]]:
+        """The first frames of a video, and the bodies that the backend sees in them."""
         frames: list[Frame] = []
 
         def given(decoded: Iterator[Frame]) -> Iterator[Frame]:
