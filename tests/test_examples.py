@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
+from gaitplug import analyze, hookimpl
 from gaitplug.context import Context
 from gaitplug.host import Host, hookspecs
 from gaitplug.session import Session
@@ -18,7 +19,8 @@ from gaitplug.testing.contracts.video import write_video
 
 ROOT = Path(__file__).parents[1]
 TUTORIAL = (ROOT / "docs" / "plugins.md").read_text(encoding="utf-8")
-SNIPPETS = dict(re.findall(r"<!-- (.+?) -->\n```\w+\n(.*?)```", TUTORIAL, re.DOTALL))
+SNIPPET = r"<!-- (.+?) -->\n```\w+\n(.*?)```"
+SNIPPETS = dict(re.findall(SNIPPET, TUTORIAL, re.DOTALL))
 
 
 @pytest.fixture
@@ -61,6 +63,41 @@ def test_the_tutorial_lists_every_hook_and_true_ranks():
     for registry in Host.installed().registries:
         for name, rank in re.findall(r"`([\w-]+)` (\d+)", rows[f"gaitplug_{registry.hook}"]):
             assert registry[name].rank == int(rank)
+
+
+def test_the_tutorials_curve_source_gives_the_heels_height():
+    plugin, walk = types.ModuleType("heights"), synthetic_walk(strides=3)
+    exec(SNIPPETS["curves"], vars(plugin))
+    plugin.gaitplug_curve_sources = hookimpl(lambda: [plugin.HeelHeight()])
+    host = Host.installed.__wrapped__()
+    host.register(plugin)
+    result = Session(Context.create(host)).run(walk)
+    curve = result.to_dict()["curves"]["left_heel_height"]
+    assert max(curve["mean"]) == pytest.approx(walk.points["left_heel"][:, 2].max(), abs=0.005)
+    assert "Other curves" in result.to_html()
+
+
+def test_the_tutorials_note_withholds_lengths():
+    names = {"trial": synthetic_walk(strides=3)}
+    exec(SNIPPETS["notes"], names)
+    result = analyze(names["trial"]).to_dict()
+    assert result["spatiotemporal"]["speed_mps"]["mean"] is None
+    assert result["spatiotemporal"]["cadence_spm"]["mean"] > 0
+    assert "only 20% of the frames" in result["trials"][0]["warnings"][0]
+
+
+def test_the_manuals_stages_find_strikes_and_cycles():
+    manual, names = (ROOT / "docs" / "python.md").read_text(encoding="utf-8"), {}
+    exec(dict(re.findall(SNIPPET, manual, re.DOTALL))["stages"], names)
+    assert names["strikes_s"] == pytest.approx(names["trial"].event_times_s("left", "foot_strike"), abs=0.03)
+    assert len(names["cycles"]) == 6
+
+
+def test_the_manual_shows_the_layers_that_are_enforced():
+    manual = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    for title, lines in re.findall(r"# (.*)\n([^#]*)", (ROOT / ".ci" / "layers").read_text(encoding="utf-8")):
+        parts = ", ".join(f"`{part}`" for part in re.findall(r"\b[a-z]\w*", lines))
+        assert f"| {title} | {parts} |" in manual
 
 
 def test_the_tutorials_backend_analyses_a_video(tmp_path, monkeypatch):
