@@ -44,8 +44,9 @@ def run(
     context = inputs.with_anonymise(context, found.entries)
     anonymise = bool(context[ANONYMISE])
     pseudonyms.claim(output, anonymise=anonymise)
+    listed = dict.fromkeys(name for entry in found.entries for name in entry.covariates)
     found = codes.applied(found) if anonymise else found
-    covariates = tuple(dict.fromkeys(name for entry in found.entries for name in entry.covariates))
+    covariates = tuple(name for name in listed if any(name in entry.covariates for entry in found.entries))
     summary = Summary(covariates=covariates, anonymised=anonymise)
     groups = Groups(_grouping(by, summary.covariates))
     files.remove_leftovers(output)

@@ -7,7 +7,7 @@ import sys
 import openpyxl
 import pytest
 from click.testing import CliRunner
-from hypothesis import example, given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 from gaitplug.cli import main
@@ -79,7 +79,7 @@ PEOPLE = st.tuples(
 )
 
 
-@settings(max_examples=6)
+@settings(max_examples=6, phases=[Phase.explicit, Phase.generate])
 @given(st.lists(PEOPLE, min_size=3, max_size=5))
 @example(COHORT)
 @example([(name, "", "rocker sole", "Geneva", "") for name in ("Zoë", "René", "P01", "Smith")])

@@ -3,7 +3,6 @@ import unicodedata
 
 import numpy as np
 import pytest
-from gaitplug_batch.names import safe_names
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -12,6 +11,7 @@ from gaitplug.analysis import Measure
 from gaitplug.host import Host
 from gaitplug.providers import Index
 from gaitplug_batch import outcomes
+from gaitplug_batch.folder_names import safe_names
 from gaitplug_batch.groups import Groups, Mean
 from gaitplug_batch.outcomes import Curve, Outcome, OutcomeKey
 from gaitplug_batch.visit import Rows
