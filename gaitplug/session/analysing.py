@@ -87,8 +87,11 @@ class Session:
             self.log.failures.extend(
                 no_walking(one.trial, "it is a static, standing trial", remedy) for one in loaded
             )
+        walks, copied = pooling.without_copies(walks)
         trials, entries = list(walks.values()), [one.entry for one in loaded if one.entry]
-        self.log.warnings.extend(pooling.doubts(trials, [walks[one] for one in walks if not one.entry]))
+        self.log.warnings.extend(
+            copied + pooling.folder_warning([walks[one] for one in walks if not one.entry])
+        )
         return _Person(walks, context, Anonymiser(trials, context, entries) if context[ANONYMISE] else None)
 
     def _each(self, job_for: Callable[[Loaded], Job[R]], person: _Person) -> dict[Loaded, R]:

@@ -2,11 +2,13 @@
 
 import dataclasses
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 
 from gaitplug.analysis import Analysis, Curve, Cycle, TrialAnalysis
+from gaitplug.inputs.reading import Loaded
 from gaitplug.inputs.subjects import (
     HEIGHT_TOLERANCE_M,
     MASS_TOLERANCE_KG,
@@ -37,16 +39,28 @@ def pool(trials: Sequence[TrialAnalysis]) -> tuple[list[Analysis], list[str]]:
     return analyses, warnings
 
 
-def doubts(walks: Sequence[Trial], unlisted: Sequence[Trial]) -> list[str]:
-    """Signs that walks are pooled by mistake. Those that a manifest lists may lie anywhere."""
-    files = {(walk.sha256, walk.file) for walk in walks if walk.sha256 and walk.file}
-    folders = {(walk.condition, walk.file.absolute().parent.name) for walk in unlisted if walk.file}
-    signs: dict[str, Collection[tuple[object, object]]] = {
-        "Some of these files are copies of each other, and each copy was counted.": files,
-        "Walks from different folders were pooled. If those are visits, analyse each alone; if they are "
-        "conditions, name them with --condition.": folders,
+def without_copies(walks: Mapping[Loaded, Trial]) -> tuple[dict[Loaded, Trial], list[str]]:
+    """A file that lies there twice counts once, unless its copy is given another condition or options."""
+    firsts: dict[object, Path | None] = {}
+    kept = {
+        one: walk
+        for one, walk in walks.items()
+        if not (walk.sha256 and one.recording)
+        or firsts.setdefault((walk.sha256, walk.condition, repr(one.context.values)), walk.file) == walk.file
     }
-    return [warning for warning, pairs in signs.items() if len(dict(pairs)) < len(pairs)]
+    return kept, ["Some of these files are copies of each other, and were counted once."] * (
+        len(kept) < len(walks)
+    )
+
+
+def folder_warning(unlisted: Sequence[Trial]) -> list[str]:
+    """Walks in several folders may be pooled by mistake. Those that a manifest lists may lie anywhere."""
+    folders = {(walk.condition, walk.file.absolute().parent.name) for walk in unlisted if walk.file}
+    warning = (
+        "Walks from different folders were pooled. If those are visits, analyse each alone; if they are "
+        "conditions, name them with --condition."
+    )
+    return [warning] if len(dict(folders)) < len(folders) else []
 
 
 def only_subject(analyses: Sequence[Analysis]) -> Subject | None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from gaitplug import body, signals
 from gaitplug.landmarks import SIDES, opposite
+from gaitplug.notes import NoteType
 from gaitplug.trial import Array, Plate, Trial
 from gaitplug_kinetics.contacts import Contact, Stances
 
@@ -13,6 +14,20 @@ GRAVITY_MPS2 = 9.81
 MIN_STRIDES = 3
 MIN_KG = 5.0
 MAX_DISAGREEMENT = 0.07  # shoes, clothes and a meal stay below this
+MAX_CONFIRMED = 0.5  # by --mass, as with a rail or a load; beyond it lie pounds and slips of the finger
+FORCES = [f"{side}_{direction}_force" for side in SIDES for direction in ("vertical", "fore_aft", "medial")]
+NOT_AS_WEIGHED = NoteType(
+    "mass_not_as_weighed",
+    "withheld",
+    "Forces and moments are withheld: the body mass is given as {stated_kg:.1f} kg, but the plates bore "
+    "{weighed_kg:.1f} kg {how}. Give the true mass with --mass, also if a rail or a load explains it.",
+)
+NOT_AS_MODELLED = NoteType(
+    "mass_not_as_modelled",
+    "withheld",
+    "Moments and powers are withheld: the file's are per {file_kg:.1f} kg, and not {stated_kg:.1f}. "
+    "Run the lab's model again with the true mass.",
+)
 
 
 def body_mass_kg(
@@ -23,7 +38,7 @@ def body_mass_kg(
     if not weighed_kg > MIN_KG:
         weighed_kg, how = _walking_kg(trial.plates, stances, contacts), "over whole strides"
     if stated_kg:
-        return trial.noting("warning", *_disagreements(trial, stated_kg, weighed_kg, how)), stated_kg
+        return _checked(trial, stated_kg, bool(given_kg), weighed_kg, how), stated_kg
     if weighed_kg > MIN_KG:
         text = (
             f"The body mass is {weighed_kg:.1f} kg, as the force plates weighed it {how}; "
@@ -34,16 +49,17 @@ def body_mass_kg(
     return trial.noting("left_out", text), None
 
 
-def _disagreements(trial: Trial, stated_kg: float, weighed_kg: float, how: str) -> list[str]:
-    texts = []
-    if weighed_kg > MIN_KG and abs(weighed_kg / stated_kg - 1) > MAX_DISAGREEMENT:
-        texts.append(
-            f"Forces are per {stated_kg:.1f} kg of body mass, but the plates bore {weighed_kg:.1f} kg {how}."
+def _checked(trial: Trial, stated_kg: float, is_given: bool, weighed_kg: float, how: str) -> Trial:
+    if weighed_kg > MIN_KG and abs(weighed_kg / stated_kg - 1) > (
+        MAX_CONFIRMED if is_given else MAX_DISAGREEMENT
+    ):
+        return trial.with_notes(
+            NOT_AS_WEIGHED(*FORCES, *trial.kinetics, stated_kg=stated_kg, weighed_kg=weighed_kg, how=how)
         )
     file_kg = trial.subject.mass_kg
     if trial.kinetics and file_kg and abs(file_kg / stated_kg - 1) > MAX_DISAGREEMENT:
-        texts.append(f"Moments and powers are the file's own, per {file_kg:.1f} kg and not {stated_kg:.1f}.")
-    return texts
+        return trial.with_notes(NOT_AS_MODELLED(*trial.kinetics, file_kg=file_kg, stated_kg=stated_kg))
+    return trial
 
 
 def _standing_kg(static: Trial | None) -> float:

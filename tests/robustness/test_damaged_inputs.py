@@ -131,11 +131,13 @@ def test_slow_motion_is_questioned(slowed, is_questioned):
     assert any("slow motion" in text for text in trial["warnings"]) == is_questioned
 
 
-def test_copies_and_walks_from_two_folders_are_pointed_out(sound, tmp_path):
-    for name in ("pre/walk.c3d", "pre/walk - Copy.c3d", "post/other.c3d"):
+def test_copies_count_once_and_walks_from_two_folders_are_pointed_out(sound, tmp_path):
+    for name in ("pre/walk.c3d", "pre/walk - Copy.c3d"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         shutil.copy(sound / "walk.c3d", tmp_path / name)
-    [copies] = gaitplug.analyze(tmp_path / "pre").data["warnings"]
-    assert "copies of each other" in copies
+    gaitplug.export(synthetic_walk(strides=3, name="other"), "c3d", tmp_path / "post")
+    data = gaitplug.analyze(tmp_path / "pre").data
+    [copies] = data["warnings"]
+    assert "copies of each other" in copies and len(data["trials"]) == 1
     assert "different folders" in gaitplug.analyze(tmp_path).data["warnings"][1]
     assert gaitplug.analyze(tmp_path, condition=["before=pre/", "after"]).data["warnings"] == [copies]

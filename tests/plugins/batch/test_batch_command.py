@@ -44,7 +44,7 @@ def result(folder):
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
     folder = tmp_path_factory.mktemp("study")
-    for name, speed_mps in {"a1": 1.0, "a2": 1.0, "a3": 1.4, "b1": 0.8, "static": 0}.items():
+    for name, speed_mps in {"a1": 1.0, "a2": 1.02, "a3": 1.4, "b1": 0.8, "static": 0}.items():
         write(folder / f"{name}.c3d", speed_mps)
     (folder / "cut.c3d").write_bytes((folder / "a1.c3d").read_bytes()[:9000])
     (folder / "all.csv").write_text(MANIFEST, encoding="utf-8")

@@ -63,10 +63,16 @@ def test_forces_are_the_walkers_whichever_way_they_go(heading_deg):
         assert not any(vertical[63:] + fore_aft[63:] + medial[63:])
 
 
-def test_the_mass_option_wins_and_a_wrong_one_is_pointed_out():
-    curves, notes = run(walk(), mass="35,0")
-    assert curves["left_vertical_force"]["mean"][30] == pytest.approx(19.62, abs=0.02)
-    assert "per 35.0 kg of body mass, but the plates bore 70.0 kg" in notes
+@pytest.mark.parametrize("options", [{"mass": "35,0"}, {"mass": 154}, {}])
+def test_forces_are_withheld_if_the_plates_contradict_the_mass(options):
+    curves, notes = run(walk(subject=Subject(mass_kg=60)), **options)
+    assert not [name for name in curves if name.endswith("_force")]
+    assert "but the plates bore 70.0 kg" in notes
+
+
+def test_the_mass_option_confirms_that_a_rail_took_some_weight():
+    curves, _ = run(walk(), mass=84)
+    assert curves["left_vertical_force"]["mean"][30] == pytest.approx(9.81 * 70 / 84, abs=0.02)
 
 
 def test_whole_strides_on_plates_give_the_mass():

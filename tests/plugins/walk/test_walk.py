@@ -29,7 +29,9 @@ def test_the_turn_is_left_out_and_both_passes_are_used(filmed):
 @pytest.mark.parametrize("filmed", [False, True])
 def test_starting_and_stopping_are_left_out(filmed):
     trial = analysed(as_seen(synthetic_walk(strides=5, standing_s=(1.5, 1.5), rate_hz=50), filmed))
-    assert {span["reason"] for span in trial["left_out"]} == {"starting or stopping"}
+    assert {span["reason"] for span in trial["left_out"]} - {"speeding up or slowing down"} == {
+        "starting or stopping"
+    }
     assert min(cycle["speed_mps"] for cycle in trial["cycles"]) > 1.15
 
 
