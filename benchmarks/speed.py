@@ -26,9 +26,10 @@ from benchmarks.datasets import DATA
 from gaitplug.context import Context
 from gaitplug.inputs import loading
 from gaitplug.landmarks import SIDES
+from gaitplug.session import Session
 from gaitplug.testing import synthetic_tug, synthetic_walk
 from gaitplug.trial import Analog, Plate, Subject, Trial
-from gaitplug_review.trial_review import Rerun, TrialReview
+from gaitplug_review.trial_review import TrialReview
 
 SMALL = DATA / "c3d" / "btk-other" / "Gait.c3d"
 PEER_WALKS = ("btk-other/Gait.c3d", "gaitalytics/test_small.c3d", "pig-btk/PiG_Motion-FlatFoot-Full.c3d")
@@ -167,7 +168,8 @@ def _calls(path: Path, folder: Path, runs: int) -> dict[str, float]:
 
     def correct() -> None:
         review.use({"cycles": [label]}, context)
-        Rerun(context, [review]).run([review.trial]).save(folder / "corrected", report=False)
+        session = Session(context, job_for=lambda walk: review.analysed)
+        session.run([review.trial]).save(folder / "corrected", report=False)
 
     calls: dict[str, Callable[[], object]] = {
         "`load`": lambda: gaitplug.load(path),

@@ -182,10 +182,7 @@ def _content(path: Path) -> Json:
 
 def _pair(path: Path, holder: Any, key: str, name: str) -> list[float]:
     typed = holder.get(key) if isinstance(holder, dict) else None
-    try:
-        pair = [parse_number(str(value)) for value in typed] if isinstance(typed, list) else []
-    except ValueError:
-        pair = []
+    pair = [parse_number(str(value), invalid=math.nan) for value in typed] if isinstance(typed, list) else []
     if len(pair) != 2 or not all(abs(value) < 1e7 for value in pair):
         cause = f'{name} needs "{key}" as two numbers, with decimal points and no units'
         raise InputError(path, cause, _EXAMPLE)

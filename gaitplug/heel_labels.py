@@ -64,7 +64,7 @@ class Label:
 def video_of(trial: Trial) -> Video:
     """The trial's video, on the trial's clock."""
     if not (trial.details.video and trial.file):
-        raise InputError(trial.file or trial.name, "has no pictures of the feet", "Give the video itself.")
+        raise trial.refusal("has no pictures of the feet", "Give the video itself.")
     return Video(trial.file, clock_scale=trial.details.clock_scale)
 
 
@@ -103,7 +103,7 @@ def add_label(
     window = foot_window(trial, side, frame.time_s)
     if window is None or not _inside(point_px := _in_crop(window, np.array(pixel, dtype=float))):
         cause = f"the point is not near a {side} foot that was tracked at {time_s:.2f} s"
-        raise InputError(trial.file or trial.name, cause, "Check the side and the frame.")
+        raise trial.refusal(cause, "Check the side and the frame.")
     landmark_px = _in_crop(window, signals.at(body.part(trial, side, "heel"), trial.times_s, frame.time_s))
     cm_per_px = np.full((2, 2), np.nan)
     if floor:

@@ -23,8 +23,7 @@ class Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in BUILT_IN:
-            command: click.Command = importlib.import_module(f"gaitplug.cli.{cmd_name}").command
-            return command
+            return importlib.import_module(f"gaitplug.cli.{cmd_name}").command
         provider = Host.installed().commands.by_name.get(cmd_name)
         return provider.command() if provider else None
 

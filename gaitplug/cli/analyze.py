@@ -8,6 +8,7 @@ import click
 
 from gaitplug.cli import support
 from gaitplug.options import ANONYMISE
+from gaitplug.record import pools, trials_of
 from gaitplug.report import parameters, pdf
 from gaitplug.session import Session
 from gaitplug.session.result import Result
@@ -20,10 +21,8 @@ __all__ = ["finish", "folder_for"]
 @support.flags()
 @click.command("analyze")
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=support.PATH)
-@click.option(
-    "-o", "--output", metavar="DIR", type=support.PATH, help="Where to write; by default a new folder."
-)
-@click.option("--no-report", is_flag=True, help="Write only result.json and the tables.")
+@support.output_flag
+@support.no_report_flag
 def command(inputs: Sequence[Path], output: Path | None, no_report: bool, **options: Any) -> None:
     """Analyse one person's trials and write a report. An INPUT is a file, a folder or a manifest."""
     if options["pdf"]:
@@ -47,8 +46,8 @@ def finish(result: Result, folder: Path, *, report: bool = True) -> None:
     for warning in _warnings(data):
         # A blank line shows where lines that are to be copied end.
         click.echo(f"Warning: {warning}" + "\n" * ("\n" in warning), err=True)
-    for pool in data["conditions"] or [data]:
-        click.echo(_in_a_line(pool, [t for t in data["trials"] if t["condition"] == pool["condition"]]))
+    for pool in pools(data):
+        click.echo(_in_a_line(pool, trials_of(data, pool)))
         if reason := pool["not_measured"].get("angles"):
             click.echo(f"No angles: {reason}.", err=True)
     for overlay in overlay_files.within(folder):

@@ -10,9 +10,7 @@ from gaitplug.session.visits import compare
 
 @click.command("compare")
 @click.argument("folders", metavar="DIR DIR...", nargs=-1, required=True, type=support.PATH)
-@click.option(
-    "-o", "--output", metavar="DIR", type=support.PATH, help="Where to write; by default a new folder."
-)
+@support.output_flag
 @click.option("--anonymise", is_flag=True, help="Number the visits, and keep no id, date or folder name.")
 def command(folders: Sequence[Path], output: Path | None, anonymise: bool) -> None:
     """Show what changed between one person's visits. Give their result folders, the earliest first."""

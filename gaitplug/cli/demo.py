@@ -14,9 +14,7 @@ NOISE_M = 0.0004
 
 @support.flags([ANONYMISE])
 @click.command("demo")
-@click.option(
-    "-o", "--output", metavar="DIR", type=support.PATH, help="Where to write; by default a new folder."
-)
+@support.output_flag
 def command(output: Path | None, anonymise: bool | None) -> None:
     """Analyse a synthetic walker with a stiff right knee. Its C3D files are written beside the report."""
     context = support.create_context({ANONYMISE.name: anonymise})

@@ -1,5 +1,6 @@
 """What commands share, a plugin's too: flags for the providers' options, progress bars, output folders."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -16,11 +17,16 @@ from gaitplug.system import files
 if TYPE_CHECKING:
     import rich.progress
 
-__all__ = ["PATH", "create_context", "flags", "new_folder", "print_rows"]
+__all__ = ["PATH", "create_context", "flags", "new_folder", "no_report_flag", "output_flag", "print_rows"]
 
 # The Click type for a path. It does not check the path, so that a missing file stops no other.
 PATH = click.Path(path_type=Path, readable=False)
 METAVARS = {float: "NUMBER", int: "N", str: "TEXT", Path: "PATH"}
+# The `-o DIR` flag of a command that otherwise writes to a `new_folder`.
+output_flag = click.option(
+    "-o", "--output", metavar="DIR", type=PATH, help="Where to write; by default a new folder."
+)
+no_report_flag = click.option("--no-report", is_flag=True, help="Write only result.json and the tables.")
 
 
 def flags(
@@ -75,12 +81,7 @@ class Bars:
 
 def new_folder(name: str) -> Path:
     """A folder in the working directory that holds nobody's results yet."""
-    name = files.printable(name)
-    folder, number = Path(f"gaitplug-{name}"), 1
-    while folder.exists():
-        number += 1
-        folder = Path(f"gaitplug-{name}-{number}")
-    return folder
+    return Path(files.unused(f"gaitplug-{files.printable(name)}", os.path.exists, "{}-{}"))
 
 
 def print_aliases(names: Mapping[str, str]) -> None:

@@ -149,7 +149,8 @@ class _Tree:
                 )
                 self.cohort.warnings.append(f"{text} {people.REMEDY}")
             for name, own in people.unfiled(seen, self.root):
-                self._add(_unused(name, taken), folders, own)
+                taken.add(subject := files.unused(name, taken.__contains__))
+                self._add(subject, folders, own)
                 unfiled += [] if folders in names else [len(own)]
         if sum(unfiled) > 1:
             text = (
@@ -177,15 +178,6 @@ class _Tree:
             self.cohort.entries.append(
                 Entry(files.printable(subject), visit, one.path, given, named, presumed, one.fault)
             )
-
-
-def _unused(name: str, taken: set[str]) -> str:
-    free, number = name, 1
-    while free in taken:
-        number += 1
-        free = f"{name} ({number})"
-    taken.add(free)
-    return free
 
 
 def _no_recording(folder: Path) -> InputError:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from gaitplug.cohort import people
-from gaitplug.cohort.workers import Lost, Workers, finished_with_files, lost_error, starting
+from gaitplug.cohort.workers import Lost, Workers, lost_error, starting
 from gaitplug.context import Context
 from gaitplug.errors import InputError, OptionError, ProgramError
 from gaitplug.inputs import conditions
@@ -72,13 +72,6 @@ def each_visit_with(
             yield visit, lost_error(visit.label, result) if isinstance(result, WorkerLostError) else result
 
 
-def _starting(lost: Lost, file: Path | None) -> None:
-    if file:
-        starting(file, lost)
-    else:
-        finished_with_files()
-
-
 def _walks_of(loaded: Sequence[Loaded], context: Context, log: Log) -> dict[Loaded, Trial]:
     """A folder may turn out to be several people's, and not everyone walked under every condition."""
     seen = [
@@ -103,10 +96,9 @@ def _fits(rule: str, loaded: Sequence[Loaded]) -> bool:
 def _visit(item: tuple[Callable[[Session, Visit], R], Visit], context: Context, lost: Lost) -> R | InputError:
     job, visit = item
     known = {str(entry.file): entry.fault for entry in visit.entries if entry.fault}
+    log = Log(starting=partial(starting, lost=known | lost))
     try:
-        return job(
-            Session(visit.within(context), Log(starting=partial(_starting, known | lost)), _walks_of), visit
-        )
+        return job(Session(visit.within(context), log, _walks_of), visit)
     except InputError as error:
         return error
     except OptionError as error:

@@ -31,11 +31,8 @@ class Store:
         """What was put under this name with this fingerprint, or None. A damaged record counts as none."""
         try:
             record = json.loads(self._file(name).read_bytes())
-            return (
-                record["data"]
-                if (record["version"], record["fingerprint"]) == (VERSION, fingerprint)
-                else None
-            )
+            is_current = (record["version"], record["fingerprint"]) == (VERSION, fingerprint)
+            return record["data"] if is_current else None
         except (OSError, ValueError, KeyError, TypeError):
             return None
 

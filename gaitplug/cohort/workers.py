@@ -1,6 +1,5 @@
 """Runs functions on all cores or on a Dask cluster, each in a process that may hang or crash."""
 
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -15,6 +14,7 @@ from gaitplug import extras
 from gaitplug.context import Context
 from gaitplug.errors import InputError
 from gaitplug.system import isolation
+from gaitplug.system.machine import usable_cores
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -50,7 +50,8 @@ class Workers:
         """
         options = {name: v.absolute() if isinstance(v, Path) else v for name, v in context.values.items()}
         attempt = partial(_attempt, job, options, self.timeout_s)
-        with _cluster(self.cluster) if self.cluster else _threads(self.jobs or _cores()) as (executor, count):
+        pool = _cluster(self.cluster) if self.cluster else _threads(self.jobs or usable_cores())
+        with pool as (executor, count):
             running: deque[Future[Any]] = deque()
             try:
                 for item in items:
@@ -64,17 +65,15 @@ class Workers:
                     future.cancel()
 
 
-def starting(file: object, lost: Lost) -> None:
-    """Blame this file if the worker is lost from here on, or refuse it if that has happened."""
-    if cause := lost.get(str(file)):
+def starting(file: Path | None, lost: Lost) -> None:
+    """Blame this file if the worker is lost from here on, or refuse it if that has happened.
+
+    With None, no file is to blame.
+    """
+    if file and (cause := lost.get(str(file))):
         raise lost_error(str(file), cause)
-    _current_file[:] = [str(file)]
-    isolation.working_on(str(file))
-
-
-def finished_with_files() -> None:
-    _current_file[:] = [None]
-    isolation.working_on(None)
+    _current_file[:] = [str(file) if file else None]
+    isolation.working_on(_current_file[0])
 
 
 def lost_error(file: str, cause: object) -> InputError:
@@ -98,7 +97,7 @@ def _attempt(job: Job[T, R], options: dict[str, Any], timeout_s: float, item: T)
 
 
 def _in_worker(job: Job[T, R], item: T, options: dict[str, Any], lost: Lost) -> R:
-    finished_with_files()
+    starting(None, lost)
     return job(item, Context.create(progress=_heartbeat, **options), lost)
 
 
@@ -134,7 +133,3 @@ def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
         except (TimeoutError, CancelledError, ImportError, distributed.KilledWorker) as error:
             remedy = "Check that its workers run and have this gaitplug, then run the command again."
             raise InputError(address, f"the cluster did not finish ({error!r})", remedy) from error
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

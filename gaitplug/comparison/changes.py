@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from gaitplug import signals
 from gaitplug.comparison.columns import Sample
 from gaitplug.trial import Array
 
@@ -60,10 +61,9 @@ def _stretches(first: Array, later: Array, limit: Array | float) -> list[Stretch
     found = []
     for sign in (1, -1):
         above = np.minimum(_above(sign * later, sign * first), _above(-sign * first, -sign * later)) > limit
-        edges = np.flatnonzero(np.diff(above, prepend=False, append=False)).reshape(-1, 2)
         found += [
-            Stretch(int(start), int(end) - 1, sign * float((sign * (later - first))[start:end].max()))
-            for start, end in edges
+            Stretch(start, end - 1, sign * float((sign * (later - first))[start:end].max()))
+            for start, end in signals.runs(above)
             if end - start >= min(MIN_SPAN_PCT, len(first))
         ]
     return sorted(found)

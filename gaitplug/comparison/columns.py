@@ -15,14 +15,12 @@ from gaitplug.landmarks import SIDES
 from gaitplug.pipeline.curves import POINTS
 from gaitplug.pipeline.outcomes import OUTCOMES as OUTCOME_LABELS
 from gaitplug.pipeline.spatiotemporal import PARAMETERS
+from gaitplug.record import pools, trials_of
 from gaitplug.trial import Array, Json
 from gaitplug.trial.details import SourceKind
 
 CURVES, SPATIOTEMPORAL, OUTCOMES, INDICES = "curves", "spatiotemporal", "outcomes", "indices"
-REFERENCE_KEYS = (
-    "reference",
-    "calibration",
-)  # the keys in an index's data that name what it is measured against
+REFERENCE_KEYS = ("reference", "calibration")  # in an index's data: what it is measured against
 MAX_MAGNITUDE = 1e12
 
 
@@ -69,12 +67,11 @@ class Column:
     @classmethod
     def all_of(cls, data: Json, host: Host, label: str | None = None) -> list[Self]:
         """A column for each condition of a result; by default it is labelled by that condition."""
-        return [cls._of(data, pool, host, label) for pool in data["conditions"] or [data]]
+        return [cls._of(data, pool, host, label) for pool in pools(data)]
 
     @classmethod
     def _of(cls, data: Json, pool: Json, host: Host, label: str | None) -> Self:
-        trials = [trial for trial in data["trials"] if trial["condition"] == pool["condition"]]
-        if not trials:
+        if not (trials := trials_of(data, pool)):
             raise ValueError("it has no trials")
         facts = measurement_setup.facts(data, pool, trials)
         cycles: dict[str, int] = {

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from gaitplug.errors import InputError
 from gaitplug.pipeline.preprocessing import MAX_FRAMES
+from gaitplug.system import files
 from gaitplug.trial import Array, Trial
 
 
@@ -35,10 +35,7 @@ def distinct(names: Iterable[str]) -> list[str]:
     """The names, with a number after each repeat. Case does not count, as on Windows and macOS."""
     taken: dict[str, str] = {}
     for name in names:
-        unique, number = name, 1
-        while unique.casefold() in taken:
-            number += 1
-            unique = f"{name}_{number}"
+        unique = files.unused(name, lambda other: other.casefold() in taken, "{}_{}")
         taken[unique.casefold()] = unique
     return list(taken.values())
 
@@ -51,7 +48,7 @@ def number_frames(trial: Trial) -> Frames:
     steps_s = np.diff(times_s)
     usual_s = steps_s[steps_s < 1.5 / trial.rate_hz].mean()
     if np.abs(times_s).max() / usual_s > MAX_FRAMES:
-        raise InputError(trial.file or trial.name, f"has times past frame {MAX_FRAMES:,}", "Check its times.")
+        raise trial.refusal(f"has times past frame {MAX_FRAMES:,}", "Check its times.")
     counts = np.append(0, np.maximum(np.rint(steps_s / usual_s), 1).cumsum())
     rate_hz = counts[-1] / trial.duration_s
     if (whole_hz := round(rate_hz)) and abs(counts[-1] / whole_hz - trial.duration_s) <= 1e-3:

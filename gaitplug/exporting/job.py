@@ -83,11 +83,8 @@ class Export:
     def _paths(self, given: Iterable[Input]) -> list[Path]:
         named = [Path(item) for item in given if isinstance(item, str | os.PathLike)]
         options = [value for value in self.context.values.values() if isinstance(value, Path)]
-        return (
-            named
-            + options
-            + [t.file for trial in self._trials for t in (trial, trial.static) if t and t.file]
-        )
+        read = [t.file for trial in self._trials for t in (trial, trial.static) if t and t.file]
+        return named + options + read
 
     def _placed(self, trials: Sequence[Trial], output: Path) -> list[tuple[Trial, Path]]:
         suffix = self.exporter.suffix

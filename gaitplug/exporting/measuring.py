@@ -33,10 +33,7 @@ def measured(trial: Trial, context: Context) -> tuple[Trial, list[str]]:
 
 def _with_angles(trial: Trial, analysis: TrialAnalysis) -> Trial:
     modelled = analysis.trial
-    if analysis.providers.get("angles") in (
-        None,
-        "file",
-    ):  # the recording's own stay as they are, gaps and all
+    if analysis.providers.get("angles") in (None, "file"):  # the file's own stay as they are, gaps and all
         return trial
 
     def on_own_clock(angle: Signal) -> Signal:

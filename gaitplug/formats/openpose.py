@@ -111,7 +111,7 @@ def list_trials(folder: Path) -> dict[str, dict[int, str]]:
     for prefix, frames in sorted(by_prefix.items()):
         names = list(frames.values())
         if any(is_frame(folder / name) for name in names[:: len(names) // 8 + 1]):
-            trial = _trial_name(prefix, folder)
+            trial = _NAME_END.sub("", prefix) or folder.resolve().name
             trials[prefix if trial in trials else trial] = frames
     return trials
 
@@ -194,10 +194,6 @@ def _check_pixels(keypoints: Keypoints, folder: Path) -> None:
 def _name_parts(name: str) -> tuple[str, int] | None:
     match = _FILE_NAME.fullmatch(_COPY_MARK.sub("", name))
     return match and (match[1], int(match[2]))
-
-
-def _trial_name(prefix: str, folder: Path) -> str:
-    return _NAME_END.sub("", prefix) or folder.resolve().name
 
 
 def _content(file: Path) -> bytes:

@@ -98,9 +98,7 @@ def with_angles(trial: Trial, mot: Mot, file: Path, *, keep_misfit: bool = False
         body.forward(trial) @ np.array(trial.details.rotation) @ model.turn.T if len(covered) > 2 else None
     )
     angles, notes, _ = signed_angles(columns, trial.times_s, mot.zeros, travel)
-    trial = trial.replace(
-        angles=angles, history=(*trial.history, *mot.notes, *unit_notes, *model.notes, *notes)
-    )
+    trial = trial.replace(angles=angles).with_notes(*mot.notes, *unit_notes, *model.notes, *notes)
     if (misfit := _misfit(trial) or model.misfit) and not keep_misfit:
         raise InputError(file, misfit, "Run inverse kinematics again.")
     if misfit:

@@ -50,15 +50,8 @@ def parse_trc(text: str, file: Path) -> Trc:
         raise timeseries.not_this_format(text, file, "line of Frame#, Time and marker names, as a TRC has")
     stated = _stated(header)
     skip, axes = _axis_line(text, file, header)
-    rows, notes = timeseries.read_rows(
-        text,
-        file,
-        header,
-        skip=skip,
-        width=2 + 3 * max(len(labels), axes // 3),
-        stated=timeseries.count_in(stated.get("numframes", "")),
-        group=3,
-    )
+    width, count = 2 + 3 * max(len(labels), axes // 3), timeseries.count_in(stated.get("numframes", ""))
+    rows, notes = timeseries.read_rows(text, file, header, skip=skip, width=width, stated=count, group=3)
     times_s, clock_notes = _times_s(rows[:, 0], rows[:, 1], stated.get("datarate", ""))
     kept, repeat_notes = timeseries.advancing(times_s, file)
     rows = rows[kept]
@@ -109,10 +102,7 @@ def _times_s(frames: Array, times_s: Array, stated_rate: str) -> tuple[Array, li
     """The time column, unless it is blank or rounded so far that frames share a time."""
     if (np.diff(times_s) > 0).all() and np.isfinite(times_s).all():
         return times_s, []
-    try:
-        rate_hz = reading.parse_number(stated_rate)
-    except ValueError:
-        return times_s, []
+    rate_hz = reading.parse_number(stated_rate, invalid=np.nan)
     if not (1 <= rate_hz <= 10_000 and (np.diff(frames) > 0).all()):
         return times_s, []
     counted_s = np.nan_to_num(times_s[0]) + (frames - frames[0]) / rate_hz

@@ -30,8 +30,9 @@ def missing_members(provider: object, protocol: type) -> list[str]:
 class Registry(Generic[P]):
     """The providers of one `kind`, which come from one `hook` and follow one `protocol`."""
 
-    def __init__(self, kind: str, hook: str, protocol: type) -> None:
-        self.kind, self.hook, self.protocol = kind, hook, protocol
+    def __init__(self, kind: str, protocol: type, plural: str = "") -> None:
+        self.kind, self.protocol = kind, protocol
+        self.hook = plural or f"{kind}s".replace(" ", "_")  # without `gaitplug_`
         self.by_name: dict[str, P] = {}  # every provider
         self.origins: dict[str, str] = {}  # the package and version that each came from
 
@@ -77,23 +78,17 @@ class Host:
     """
 
     def __init__(self) -> None:
-        self.sources = Registry[providers.PoseSource]("pose source", "pose_sources", providers.PoseSource)
-        self.angle_models = Registry[providers.AngleModel](
-            "angle model", "angle_models", providers.AngleModel
-        )
-        self.event_detectors = Registry[providers.EventDetector](
-            "event detector", "event_detectors", providers.EventDetector
-        )
-        self.protocols = Registry[providers.TaskProtocol]("protocol", "protocols", providers.TaskProtocol)
+        self.sources = Registry[providers.PoseSource]("pose source", providers.PoseSource)
+        self.angle_models = Registry[providers.AngleModel]("angle model", providers.AngleModel)
+        self.event_detectors = Registry[providers.EventDetector]("event detector", providers.EventDetector)
+        self.protocols = Registry[providers.TaskProtocol]("protocol", providers.TaskProtocol)
         self.footfall_locators = Registry[providers.FootfallLocator](
-            "footfall locator", "footfall_locators", providers.FootfallLocator
+            "footfall locator", providers.FootfallLocator
         )
-        self.curve_sources = Registry[providers.CurveSource](
-            "curve source", "curve_sources", providers.CurveSource
-        )
-        self.indices = Registry[providers.Index]("index", "indices", providers.Index)
-        self.exporters = Registry[providers.Exporter]("exporter", "exporters", providers.Exporter)
-        self.commands = Registry[providers.Command]("command", "commands", providers.Command)
+        self.curve_sources = Registry[providers.CurveSource]("curve source", providers.CurveSource)
+        self.indices = Registry[providers.Index]("index", providers.Index, "indices")
+        self.exporters = Registry[providers.Exporter]("exporter", providers.Exporter)
+        self.commands = Registry[providers.Command]("command", providers.Command)
         self.registries: list[Registry[Any]] = [r for r in vars(self).values() if isinstance(r, Registry)]
         self.broken: dict[str, str] = {}  # why each plugin that failed to load was skipped
         self._options: dict[str, Option[Any]] = {option.name: option for option in HOST_OPTIONS}

@@ -108,9 +108,8 @@ def checked(corrections: Json, path: Path) -> Json:
 def _fits(item: Any, fields: Mapping[str, Check]) -> bool:
     if not isinstance(item, dict) or item.keys() != fields.keys():
         return False
-    return all(check(item[name]) for name, check in fields.items()) and item.get("start_s", 0) <= item.get(
-        "end_s", 0
-    )
+    sound = all(check(item[name]) for name, check in fields.items())
+    return sound and item.get("start_s", 0) <= item.get("end_s", 0)
 
 
 def _read(path: Path) -> dict[str, Json]:
@@ -120,10 +119,8 @@ def _read(path: Path) -> dict[str, Json]:
         if path.stat().st_size > MAX_BYTES:
             raise ValueError("it is too large")
         stored = json.loads(files.decoded(path.read_bytes()))
-        version, trials = (
-            int(stored["version"]),
-            {name: dict(entry) for name, entry in stored["trials"].items()},
-        )
+        version = int(stored["version"])
+        trials = {name: dict(entry) for name, entry in stored["trials"].items()}
     except (OSError, ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise InputError(path, f"is not a corrections file ({error})", "Mend it or delete it.") from error
     if version > VERSION:

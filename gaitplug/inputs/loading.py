@@ -69,11 +69,8 @@ def find_all(path: Path, context: Context) -> list[Recording]:
     except OSError as error:
         raise _unreadable(path, error) from error
     if not found:
-        cause = (
-            "holds no recording that gaitplug reads"
-            if path.is_dir()
-            else "is in no format that gaitplug reads"
-        )
+        lacks = "holds no recording" if path.is_dir() else "is in no format"
+        cause = f"{lacks} that gaitplug reads"
         raise InputError(path, cause, f"The sources tried were {', '.join(s.name for s in sources)}.")
     return found
 

@@ -1,7 +1,6 @@
 """Reads one person's inputs: the one way in for an analysis, an export, a cohort and the review app."""
 
 import os
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +13,7 @@ from gaitplug.inputs.loading import AnyPath, Recording
 from gaitplug.inputs.log import Log
 from gaitplug.inputs.manifest import Entry, one_visit
 from gaitplug.options import ANONYMISE, CONDITION, STATIC
+from gaitplug.system import files
 from gaitplug.trial import Trial
 
 
@@ -115,11 +115,8 @@ def walks_of(loaded: Sequence[Loaded], context: Context, log: Log) -> dict[Loade
 
 
 def _uniquely_named(trials: Sequence[Trial]) -> list[Trial]:
-    seen: Counter[str] = Counter()
-    named = []
+    named: dict[str, Trial] = {}
     for trial in trials:
-        seen[trial.name] += 1
-        named.append(
-            trial if seen[trial.name] == 1 else trial.replace(name=f"{trial.name} ({seen[trial.name]})")
-        )
-    return named
+        name = files.unused(trial.name, named.__contains__)
+        named[name] = trial if name == trial.name else trial.replace(name=name)
+    return list(named.values())

@@ -6,10 +6,7 @@ from gaitplug.keypoints import ankle_separation, laterality, leg_swaps, outliers
 from gaitplug.keypoints.trajectories import Trajectories
 from gaitplug.landmarks import SIDES, Side
 from gaitplug.notes import Note
-from gaitplug.signals import (
-    moving_mean,
-    runs,
-)
+from gaitplug.signals import moving_mean, runs
 from gaitplug.trial import Array, Mask, Span
 
 CONFUSED = "left and right could not be told apart"

@@ -105,8 +105,7 @@ def _rejoining_cost(end: Points, start: Points, gap_s: Array) -> Array:
     # Whoever turns out of sight comes back where they left, on the same line of the floor.
     turned = ((leaving * arriving.conj()).real < 0) & (np.minimum(np.abs(leaving), np.abs(arriving)) > 0.05)
     away = np.where(turned & (gap_s > 0), 0.4 + np.hypot(moved.real / 2, moved.imag / 0.5), np.inf)
-    cost: Array = np.hypot(np.minimum(hidden, away), growth / 0.35) + gap_s / MAX_AWAY_S / 4
-    return cost
+    return np.hypot(np.minimum(hidden, away), growth / 0.35) + gap_s / MAX_AWAY_S / 4
 
 
 def _completed(bodies: Bodies, track: Rows, fragments: Rows) -> Rows:

@@ -14,9 +14,7 @@ from gaitplug.floor import FLOOR
 from gaitplug.keypoints.bodies import Bodies
 from gaitplug.keypoints.poses import Poses
 from gaitplug.notes import Note
-from gaitplug.signals import (
-    mean_of_seen,
-)
+from gaitplug.signals import mean_of_seen
 from gaitplug.trial import Trial
 
 MAJORITY = 4.0  # over all other bodies, so that someone on a couch does not turn the picture
@@ -71,11 +69,8 @@ def upright_trial(trial: Trial, context: Context) -> Trial:
     xy = np.full((len(poses.landmarks), len(trial.times_s), 2), np.nan)
     xy[:, poses.frame] = poses.keypoints[..., :2].swapaxes(0, 1)
     size = {"image_size_px": list(poses.image_size_px)} if poses.image_size_px else {}
-    return trial.replace(
-        points=dict(zip(poses.landmarks, xy, strict=True)),
-        history=(*trial.history, *notes),
-        details={**trial.details, **size},
-    )
+    points = dict(zip(poses.landmarks, xy, strict=True))
+    return trial.replace(points=points).with_notes(*notes).with_details(**size)
 
 
 def check_picture(poses: Poses, file: Path | str) -> None:

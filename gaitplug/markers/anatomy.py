@@ -7,12 +7,7 @@ import numpy as np
 from gaitplug.landmarks import SIDES, Side, opposite, side_of
 from gaitplug.markers.marker_cloud import SEGMENTS, MarkerCloud
 from gaitplug.notes import Note, NoteType
-from gaitplug.signals import (
-    dot,
-    length,
-    median,
-    quantile,
-)
+from gaitplug.signals import dot, length, median, quantile
 from gaitplug.trial import Array
 
 # Distance from the foot in leg lengths, when farthest from it.
@@ -68,9 +63,7 @@ def with_legs_in_order(body: MarkerCloud, labels: dict[str, str]) -> tuple[dict[
     if not pairs:
         return labels, []
     points = body.points | {one: body.points[other] for pair in pairs for one, other in (pair, pair[::-1])}
-    wrong = set(
-        misplaced(MarkerCloud(points, {}), labels)
-    )  # an elbow that is spelt like a knee is no thigh either
+    wrong = set(misplaced(MarkerCloud(points, {}), labels))  # an elbow spelt like a knee is no thigh either
     return _exchanged(labels, [pair for pair in pairs if wrong.isdisjoint(pair)])
 
 

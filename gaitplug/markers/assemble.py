@@ -64,13 +64,8 @@ def lab_trial(
         alone = context.without(PERSON) if len(people) > 1 else context
         trial = flat.flat_trial(name, keypoints, plane, unit=unit, file=file, context=alone)
         history = (*_people_notes(whose), *repeat_notes, *map_notes, *trial.history)
-        details = {
-            **trial.details,
-            "marker_set": labels.marker_set(measured, chosen),
-            "clusters": {},
-            **whose,
-        }
-        return trial.replace(history=history, details=details), None
+        trial = trial.with_details(marker_set=labels.marker_set(measured, chosen), clusters={}, **whose)
+        return trial.replace(history=history), None
     chosen, label_notes = _landmarks(markers, given)
     named = _named(markers, chosen)
     clusters = labels.clusters(label for label in named if label not in LANDMARKS)

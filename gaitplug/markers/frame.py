@@ -8,11 +8,7 @@ import numpy as np
 from gaitplug.errors import InputError
 from gaitplug.markers.marker_cloud import MarkerCloud
 from gaitplug.notes import Note
-from gaitplug.signals import (
-    median,
-    medians,
-    quantile,
-)
+from gaitplug.signals import median, medians, quantile
 from gaitplug.trial import Array, Trial
 
 METRES_PER_UNIT = {"mm": 0.001, "m": 1.0, "cm": 0.01, "dm": 0.1, "in": 0.0254, "ft": 0.3048}
@@ -82,7 +78,7 @@ def check_upright(trial: Trial) -> None:
     upward = MarkerCloud(trial.points, trial.details.clusters).upward if trial.points else None
     if upward is not None and (axis := nearest_axis(upward)) != "+Z":
         cause = f"has a body that is {'upside down' if axis == '-Z' else 'on its side'}, with {axis} up"
-        raise InputError(trial.file or trial.name, cause, "Turn the points so that +Z is up.")
+        raise trial.refusal(cause, "Turn the points so that +Z is up.")
 
 
 def nearest_axis(vector: Array) -> str:

@@ -70,13 +70,7 @@ def _joined_prefixes(labels: list[str], known: Callable[[str], bool]) -> list[st
 
 
 def _stepping(labelled: Labelled) -> float:
-    feet = [
-        [
-            point
-            for label, point in labelled
-            if spelling(label)[0] == side and spelling(label)[1] in _FOOT_STEMS
-        ]
-        for side in ("left", "right")
-    ]
+    on_feet = [(spelling(label)[0], point) for label, point in labelled if spelling(label)[1] in _FOOT_STEMS]
+    feet = [[point for own, point in on_feet if own == side] for side in ("left", "right")]
     moving = medians(feet[0]) - medians(feet[1]) if all(feet) else medians([point for _, point in labelled])
     return float(np.nan_to_num(np.linalg.norm(extent(moving))))

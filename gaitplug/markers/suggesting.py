@@ -80,10 +80,8 @@ def suggested(trial: Trial, unknown: list[str]) -> dict[str, str]:
         return {}
     found = min((_matched(names, poses, stature_m) for stature_m in STATURES_M), key=lambda fit: fit[0])[1]
     backs = [f"{side}_psis" for side in SIDES]
-    if (
-        len(seen := [name for name in backs if name in found or name in trial.points]) == 1
-        and seen[0] in found
-    ):
+    seen = [name for name in backs if name in found or name in trial.points]
+    if len(seen) == 1 and seen[0] in found:
         found["sacrum"] = found.pop(seen[0])
     lacking = _lacking(trial)
     return {label: landmark for landmark, label in found.items() if landmark in lacking}

@@ -28,8 +28,6 @@ def stills(
     It is the video's frame with the skeleton on it, or the skeleton alone where there is no video, where
     the video has moved or changed, and with `anonymise`. `deviations` are those of `Index.deviations`.
     """
-    from gaitplug.pictures import drawing
     from gaitplug.pictures.scene import Scene
 
-    scene = Scene(trial, anonymise=anonymise, deviations=deviations)
-    return [drawing.jpeg(image) for image in scene.stills(times_s, size_px)]
+    return Scene(trial, anonymise=anonymise, deviations=deviations).stills(times_s, size_px)

@@ -1,17 +1,12 @@
 """How far each joint is from normal in each frame, from the first index that can say."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gaitplug.analysis import TrialAnalysis
+from gaitplug.record import Record
 from gaitplug.trial import Array
-
-if TYPE_CHECKING:
-    from gaitplug.analysis import TrialAnalysis
-    from gaitplug.record import Record
 
 Deviations = Mapping[str, Array]  # by joint, in SDs
 NORMAL_SD = 1.0

@@ -1,4 +1,4 @@
-"""A trial's stills: one by one, in a strip, or with everyone in view boxed."""
+"""A trial's stills as JPEGs: one by one, in a strip, or with everyone in view boxed."""
 
 from __future__ import annotations
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 STRIP_WIDTH_PX = 1600
 STRIP_GAP_PX = 6
 STRIP_TEXT_PX = 20
+FRAMES_AT_ONCE = 16  # decoded frames are large
 FOLLOWED, OTHER = (255, 255, 255), (255, 120, 220)
 
 
@@ -49,18 +50,16 @@ class Scene:
         box = Box(min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops))
         return box.grown(box.width, max(1.1 * box.height, box.width / 2.5))  # with room for labels
 
-    def stills(
-        self, times_s: Sequence[float], size_px: tuple[int, int], batch: int = 16
-    ) -> list[Image.Image]:
+    def stills(self, times_s: Sequence[float], size_px: tuple[int, int]) -> list[bytes]:
         images = []
         key = drawing.legend(drawing.SIDE_KEY, max(10, size_px[0] // 22))
-        for start in range(0, len(times_s), batch):  # decoded frames are large
-            for frame, pose in self._moments(times_s[start : start + batch]):
+        for start in range(0, len(times_s), FRAMES_AT_ONCE):
+            for frame, pose in self._moments(times_s[start : start + FRAMES_AT_ONCE]):
                 images.append(self.picture(frame, pose, self._around(frame, pose).shaped(size_px), size_px))
                 images[-1].paste(key, (0, size_px[1] - key.height))
-        return images
+        return [drawing.jpeg(image) for image in images]
 
-    def strip(self, times_s: Sequence[float], captions: Sequence[str]) -> Image.Image:
+    def strip(self, times_s: Sequence[float], captions: Sequence[str]) -> bytes:
         """Stills side by side at one scale, above their captions and the legend."""
         moments = self._moments(times_s)
         boxes = [self._around(*moment) for moment in moments]
@@ -76,9 +75,9 @@ class Scene:
             caption = drawing.tag(text, STRIP_TEXT_PX, drawing.INK, drawing.WHITE)
             strip.paste(caption, (i * step_px + (tile_px - caption.width) // 2, size_px[1]))
         strip.paste(key, ((strip.width - key.width) // 2, strip.height - key.height))
-        return strip
+        return drawing.jpeg(strip)
 
-    def people(self, time_s: float, people: Sequence[Json], long_side_px: int) -> Image.Image:
+    def people(self, time_s: float, people: Sequence[Json], long_side_px: int) -> bytes:
         """The whole picture, with these entries of `details["people"]` boxed and numbered."""
         [(frame, pose)] = self._moments([time_s])
         shown = self.whole()
@@ -97,7 +96,7 @@ class Scene:
             labels.append((drawing.tag(str(person["number"]), 22, drawing.INK, colour), *box[:2]))
         for label, left, top in reversed(labels):
             image.paste(label, (max(min(left, image.width - label.width), 0), max(top - label.height, 0)))
-        return image
+        return drawing.jpeg(image)
 
     def picture(
         self,

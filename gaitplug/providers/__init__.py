@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import pkgutil
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
@@ -25,6 +27,7 @@ __all__ = [
     "Exporter",
     "FootfallLocator",
     "Index",
+    "LazyCommand",
     "PoseSource",
     "Provider",
     "Stage",
@@ -164,3 +167,16 @@ class Command(Provider, Protocol):
 
     def command(self) -> click.Command:
         """The command itself. Called only when it is run, so import heavy modules here."""
+
+
+@dataclass
+class LazyCommand(Command):
+    """A command whose module is imported only when it is run. `target` is written `package.module:name`."""
+
+    name: str
+    summary: str
+    target: str
+
+    def command(self) -> click.Command:
+        """The Click command at `target`."""
+        return pkgutil.resolve_name(self.target)

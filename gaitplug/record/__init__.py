@@ -21,7 +21,7 @@ from gaitplug.pipeline.outcomes import OUTCOMES, curve_of, gathered_pct, needs_z
 from gaitplug.pipeline.spatiotemporal import PARAMETERS
 from gaitplug.trial import Array, Json, Span, Subject
 
-__all__ = ["plain"]
+__all__ = ["plain", "pools", "trials_of"]
 
 SCHEMA = 1
 MIN_CYCLES_FOR_VARIABILITY = 3
@@ -240,3 +240,13 @@ def _not_measured(analysis: Analysis, summary: Json) -> dict[str, str]:
         elif name in LENGTHS:
             missing[name] = reason("lengths", "needs both heels in view at their strikes")
     return missing
+
+
+def pools(data: Json) -> list[Json]:
+    """Each condition's part of a result. With only one condition, that is the result itself."""
+    return data["conditions"] or [data]
+
+
+def trials_of(data: Json, pool: Json) -> list[Json]:
+    """The trials of a result that belong to one of its `pools`."""
+    return [trial for trial in data["trials"] if trial["condition"] == pool["condition"]]

@@ -62,9 +62,7 @@ def angle_names(curves: Mapping[str, object]) -> list[str]:
     """These curves' names, without their side, in the report's order."""
     present = dict.fromkeys(name.partition("_")[2] for name in curves)
     present.pop("ankle_inversion", None)  # a foot of two markers does not measure it; it stays in the tables
-    return [angle for angle in PANELS if angle in present] + [
-        angle for angle in present if angle not in PANELS
-    ]
+    return [name for name in PANELS if name in present] + [name for name in present if name not in PANELS]
 
 
 def section(data: Json, bands: Mapping[str, Band]) -> Section:

@@ -25,22 +25,11 @@ def section(data: Json) -> Section | None:
         for name, (label, unit, decimals) in OUTCOMES.items()
         if name in outcomes and name not in by_joint
     ]
-    tables = [
-        Table(
-            ["Angle, °", "Side", "Maximum", "at %", "Minimum", "at %", "Range", "At contact", "At foot off"],
-            rows,
-            2,
-        ),
-        Table(["Outcome", "Unit", "Left", "Right"], others, 2),
-    ]
-    key = Text(
-        "Mean ± SD of each cycle's own value, so a peak can exceed that of the mean curve.", small=True
-    )
-    return (
-        Section("Peaks and ranges", [*(table for table in tables if table.rows), key])
-        if rows or others
-        else None
-    )
+    columns = ["Angle, °", "Side", "Maximum", "at %", "Minimum", "at %", "Range", "At contact", "At foot off"]
+    tables = [Table(columns, rows, 2), Table(["Outcome", "Unit", "Left", "Right"], others, 2)]
+    filled = [table for table in tables if table.rows]
+    key = "Mean ± SD of each cycle's own value, so a peak can exceed that of the mean curve."
+    return Section("Peaks and ranges", [*filled, Text(key, small=True)]) if filled else None
 
 
 def _cells(outcomes: Json, angle: str, side: Side) -> list[str]:

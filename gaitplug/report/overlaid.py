@@ -61,9 +61,8 @@ def _caption(lined_up: Json) -> str:
             for n, column in enumerate(lined_up["columns"])
             if any(v[n] and v[n]["limb"] == "far" for v in values)
         ]
-        caption += f"The {side} leg was far from the camera, so less certain, in {', '.join(far)}. " * bool(
-            far
-        )
+        if far:
+            caption += f"The {side} leg was far from the camera, so less certain, in {', '.join(far)}. "
     return caption.strip()
 
 
@@ -125,13 +124,6 @@ def _remark(row: Json) -> list[Json]:
     verdicts = {value["verdict"] for value in row["values"] if value}
     remarks = {"not comparable": "not compared", "no threshold": "no threshold"}
     text = ", ".join(remarks[v] for v in remarks if v in verdicts) if verdicts else "not measured"
-    place = {
-        "xref": "paper",
-        "yref": "paper",
-        "x": 1,
-        "y": 1,
-        "xanchor": "right",
-        "yanchor": "bottom",
-        "borderpad": 0,
-    }
-    return [{"text": text, "showarrow": False, "font": {"color": "#5c6875"}, **place}] if text else []
+    place = {"xref": "paper", "x": 1, "xanchor": "right", "yref": "paper", "y": 1, "yanchor": "bottom"}
+    style = {"showarrow": False, "font": {"color": "#5c6875"}, "borderpad": 0}
+    return [{"text": text, **style, **place}] if text else []

@@ -14,7 +14,7 @@ from gaitplug.comparison.columns import Column, condition_name
 from gaitplug.comparison.differences import line_up
 from gaitplug.landmarks import SIDES
 from gaitplug.providers.sections import Section, Text
-from gaitplug.record import Record
+from gaitplug.record import Record, pools
 from gaitplug.report import curves, outcomes, parameters, side_by_side, stills
 from gaitplug.trial import Json
 
@@ -25,10 +25,9 @@ MAX_WARNINGS_IN_SUMMARY = 4
 
 def render(result: Record) -> str:
     data = result.data
-    pools = data["conditions"] or [data]
     indices = [
         _named(stills.drawn(section, result, pool["condition"]), pool, data)
-        for pool in pools
+        for pool in pools(data)
         for section in _index_sections(result, pool)
     ]
     indices.sort(key=lambda section: not section.tiles)
@@ -40,7 +39,7 @@ def render(result: Record) -> str:
     if data["conditions"]:
         lined_up = line_up(Column.all_of(data, result.context.host), between_visits=False)
         overview, measured = side_by_side.overview(lined_up), [*side_by_side.sections(lined_up)]
-        measured.append(side_by_side.not_measured(pools))
+        measured.append(side_by_side.not_measured(pools(data)))
     sections = [*tasks, *measured, *indices[len(tasks) :], *stills.sections(result)]
     return page(
         "report.html",

@@ -86,13 +86,11 @@ def _table(lined_up: Json, rows: Sequence[Json], places: Sequence[int]) -> Table
         row = next(iter(own.values()))
         title = row["label"] + (f" ({unit_text(row['unit'])})" if row["unit"] else "")
         for n, sides in enumerate([SIDES] if abreast else [(side,) for side in own]):
-            cells, shown = (
-                [
-                    "" if n and len(labels) > MAX_COLUMNS_WITH_SD else title,
-                    *[str(sides[0])[0].upper()] * (text_columns - 1),
-                ],
-                [],
-            )
+            cells = [
+                "" if n and len(labels) > MAX_COLUMNS_WITH_SD else title,
+                *[str(sides[0])[0].upper()] * (text_columns - 1),
+            ]
+            shown = []
             for side, place in product(sides, places):
                 shown.append(value := own[side]["values"][place] if side in own else None)
                 cells += [_value(value, row, len(labels)), *[_difference(value, row)] * (place > 0)]

@@ -49,11 +49,8 @@ def drawn(section: Section, result: Record, condition: str | None) -> Section:
     def resolved(block: Text | Table | Grid | Stills) -> Text | Table | Grid:
         if not isinstance(block, Stills):
             return block
-        from gaitplug.pictures.drawing import jpeg
-        from gaitplug.pictures.scene import Scene
-
-        scene = Scene(trials[block.trial], anonymise=bool(result.context[ANONYMISE]))
-        return Grid([Picture("Stills", jpeg(scene.strip(block.times_s, block.captions)), 3)])
+        strip = _scene(result, trials[block.trial]).strip(block.times_s, block.captions)
+        return Grid([Picture("Stills", strip, 3)])
 
     return dataclasses.replace(section, blocks=[resolved(block) for block in section.blocks])
 
@@ -99,16 +96,14 @@ class StillSections:
         )
 
     def _strip(self, trial: Trial, cycle: Cycle, index: str, deviations: Deviations) -> Section | None:
-        from gaitplug.pictures.drawing import jpeg
-
-        scene = self._scene(trial, deviations)
+        scene = _scene(self._result, trial, deviations)
         if scene.skeleton.is_empty:
             return None
         times_s = [cycle.start_s + pct / 100 * (cycle.end_s - cycle.start_s) for pct in STRIP_PCT]
         times_s[0] += 0.5 / trial.rate_hz  # the frame before the cycle has no deviations
         scene.fetch([*times_s, *(self._moments(trial) if len(candidates(trial)) > 1 else ())])
         self._strip_scene = scene, times_s[0]
-        strip = jpeg(scene.strip(times_s, [f"{pct} %" for pct in STRIP_PCT]))
+        strip = scene.strip(times_s, [f"{pct} %" for pct in STRIP_PCT])
         title = f"{self._name(trial)}: the {cycle.side} cycle from {cycle.start_s:.2f} s"
         text = (
             f"A cycle close to this person's mean. Each joint is coloured by the {index} index. About a "
@@ -119,12 +114,10 @@ class StillSections:
 
     def _scene_and_moments(self, trial: Trial) -> tuple[Scene, dict[float, list[Json]]]:
         if not self._strip_scene or self._strip_scene[0].trial is not trial:
-            return self._scene(trial), self._moments(trial)
+            return _scene(self._result, trial), self._moments(trial)
         scene, time_s = self._strip_scene
         if len(people := candidates(trial)) == 1 and (box := scene.skeleton.at(time_s).box()):
-            return scene, {
-                time_s: [people[0] | {"box_px": box.corners}]
-            }  # which saves decoding another frame
+            return scene, {time_s: [people[0] | {"box_px": box.corners}]}  # saves decoding another frame
         return scene, self._moments(trial)
 
     def _moments(self, trial: Trial) -> dict[float, list[Json]]:
@@ -137,20 +130,12 @@ class StillSections:
         return dict(list(moments.items())[: MAX_MOMENTS // sharing])
 
     def _moment(self, scene: Scene, time_s: float, people: Sequence[Json], count: int) -> Picture:
-        from gaitplug.pictures.drawing import jpeg
-
         alone = len(scene.trial.details.people) == 1
         thirds = 1 if alone or len(self._followed) > 1 or count > 2 else 1.5
-        image = scene.people(time_s, people, round(500 * thirds))
         title = f"{self._name(scene.trial)}, {time_s:.1f} s"
         if not alone and any(person["number"] == scene.trial.details.person for person in people):
             title += f": followed {scene.trial.details['person']}"
-        return Picture(title, jpeg(image), thirds)
-
-    def _scene(self, trial: Trial, deviations: Deviations | None = None) -> Scene:
-        from gaitplug.pictures.scene import Scene
-
-        return Scene(trial, anonymise=self._anonymise, deviations=deviations)
+        return Picture(title, scene.people(time_s, people, round(500 * thirds)), thirds)
 
     def _name(self, trial: Trial) -> str:
         return f"Trial {self._trials.index(trial) + 1}" if self._anonymise else trial.name
@@ -182,3 +167,9 @@ def _best_compared(cycles: Sequence[Cycle], analysis: TrialAnalysis, deviations:
     during = [known[signals.between(analysis.trial.times_s, cycle.start_s, cycle.end_s)] for cycle in tried]
     shares = np.array([values.sum() / max(len(values), 1) for values in during])
     return tried[int(np.argmax(shares >= ENOUGH_COMPARED * shares.max()))]
+
+
+def _scene(result: Record, trial: Trial, deviations: Deviations | None = None) -> Scene:
+    from gaitplug.pictures.scene import Scene
+
+    return Scene(trial, anonymise=bool(result.context[ANONYMISE]), deviations=deviations)

@@ -8,6 +8,7 @@ from gaitplug import extras
 from gaitplug.errors import OptionError
 from gaitplug.pipeline.curves import POINTS
 from gaitplug.pipeline.spatiotemporal import PARAMETERS
+from gaitplug.record import pools
 from gaitplug.session.result import TABLES, Result
 from gaitplug.trial import Array, Json
 from gaitplug.trial.dataframes import PANDAS, XARRAY, Variables
@@ -39,8 +40,8 @@ def result_to_pandas(result: Result, table: str) -> Any:
 def result_to_xarray(result: Result) -> Any:
     xarray = extras.require(XARRAY, "frames")
     pairs = [(trial, cycle) for trial in result.data["trials"] for cycle in trial["cycles"]]
-    cycles, pools = [cycle for _, cycle in pairs], result.data["conditions"] or [result.data]
-    units = {name: curve["unit"] for pool in pools for name, curve in pool["curves"].items()}
+    cycles, conditions = [cycle for _, cycle in pairs], pools(result.data)
+    units = {name: curve["unit"] for pool in conditions for name, curve in pool["curves"].items()}
     names = list(dict.fromkeys([*units, *(name for cycle in cycles for name in cycle["curves"])]))
     conventions = [[t["conventions"][n] if n in cycle["curves"] else "" for n in names] for t, cycle in pairs]
     variables: Variables = {
@@ -48,12 +49,12 @@ def result_to_xarray(result: Result) -> Any:
         "convention": (("cycle", "curve"), np.array(conventions, str).reshape(len(cycles), len(names))),
     }
     for statistic in ("mean", "sd"):
-        pooled = [{name: curve[statistic] for name, curve in pool["curves"].items()} for pool in pools]
+        pooled = [{name: curve[statistic] for name, curve in pool["curves"].items()} for pool in conditions]
         variables[f"curve_{statistic}"] = (("condition", "curve", "pct"), _stacked(pooled, names))
     for name, parameter in PARAMETERS.items():
         variables[name] = ("cycle", np.array([c.get(name) for c in cycles], float), {"units": parameter.unit})
     coords = {
-        "condition": [pool["condition"] or "" for pool in pools],
+        "condition": [pool["condition"] or "" for pool in conditions],
         "curve": np.array(names, str),
         "unit": ("curve", np.array([units.get(name, "") for name in names], str)),
         "pct": np.arange(POINTS),

@@ -12,7 +12,7 @@ from gaitplug.context import Context
 from gaitplug.errors import InputError
 from gaitplug.inputs.loading import AnyPath
 from gaitplug.options import OVERLAY, PDF
-from gaitplug.record import SCHEMA, Record
+from gaitplug.record import SCHEMA, Record, pools
 from gaitplug.report import pdf
 from gaitplug.system import files
 from gaitplug.tables.writing import Series, write_series, write_table
@@ -123,7 +123,7 @@ class Result(Record):
                 )
 
     def _curves(self) -> Iterator[Series]:
-        for pool in self.data["conditions"] or [self.data]:
+        for pool in pools(self.data):
             for name, curve in pool["curves"].items():
                 about = [curve[key] for key in ("cycles", "unit", "convention", "limb")]
                 numbers = range(len(curve["mean"])), curve["mean"], curve["sd"]

@@ -91,20 +91,12 @@ def _in_ordinary_words(data: Json) -> Json:
 
 def _anonymous(visits: Sequence[Visit]) -> list[Visit]:
     """A change of id must still be warned of, so each id gets a stand-in."""
-    stand_ins = {"": ""}
+    stand_ins, anonymous = {"": ""}, []
     for visit in visits:
-        stand_ins.setdefault(visit.columns[0].facts["subject id"], f"person {len(stand_ins)}")
-    return [
-        Visit(
-            None,
-            None,
-            [
-                dataclasses.replace(c, facts={**c.facts, "subject id": stand_ins[c.facts["subject id"]]})
-                for c in visit.columns
-            ],
-        )
-        for visit in visits
-    ]
+        stand_in = stand_ins.setdefault(visit.columns[0].facts["subject id"], f"person {len(stand_ins)}")
+        columns = [dataclasses.replace(c, facts={**c.facts, "subject id": stand_in}) for c in visit.columns]
+        anonymous.append(Visit(None, None, columns))
+    return anonymous
 
 
 def _labelled(visits: Sequence[Visit]) -> list[Visit]:

@@ -3,6 +3,7 @@
 import errno
 import functools
 import hashlib
+import itertools
 import math
 import os
 import re
@@ -10,7 +11,7 @@ import shutil
 import tempfile
 import time
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -67,6 +68,12 @@ def _listing(folder: Path, modified_ns: int) -> dict[str, list[str]]:
 def folded(name: str) -> str:
     """A name without regard to letter case or to how its accents and spaces are encoded."""
     return unicodedata.normalize("NFKC", name).casefold()
+
+
+def unused(name: str, is_taken: Callable[[str], bool], numbered: str = "{} ({})") -> str:
+    """The name or, if that is taken, the first that is not among those `numbered` from 2."""
+    others = (numbered.format(name, number) for number in itertools.count(2))
+    return next(itertools.filterfalse(is_taken, others)) if is_taken(name) else name
 
 
 def printable(name: str) -> str:

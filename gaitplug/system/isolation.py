@@ -43,16 +43,11 @@ class WorkerLostError(Exception):
         self.culprit = culprit  # what it was last working on
 
 
-def call(function: Callable[..., T], *args: Any, timeout_s: float, memory_bytes: int | None = None) -> T:
-    """The result of an importable function, or what it raised. Memory is limited on Linux only."""
-    return cast(T, _request(function, args, timeout_s, memory_bytes))
-
-
 def call_script(
     script: Path, name: str, *args: Any, timeout_s: float, memory_bytes: int | None = None
 ) -> Any:
     """Call a function of a stand-alone Python file in another process, or raise `WorkerLostError`."""
-    return _request((str(script), name), args, timeout_s, memory_bytes)
+    return call(cast(Any, (str(script), name)), *args, timeout_s=timeout_s, memory_bytes=memory_bytes)
 
 
 def working_on(culprit: str | None) -> None:
@@ -69,7 +64,8 @@ def interrupt(threads: Iterable[int]) -> None:
             worker.kill()
 
 
-def _request(function: object, args: tuple[Any, ...], timeout_s: float, memory_bytes: int | None) -> Any:
+def call(function: Callable[..., T], *args: Any, timeout_s: float, memory_bytes: int | None = None) -> T:
+    """The result of an importable function, or what it raised. Memory is limited on Linux only."""
     request = pickle.dumps((pickle.dumps((function, args)), _working_folder(), timeout_s, memory_bytes))
     worker = _busy[threading.get_ident()] = _take_worker()
     assert worker.stdin and worker.stdout
@@ -107,9 +103,7 @@ def _working_folder() -> str:
 
 def _serve() -> None:
     """The worker's loop."""
-    signal.signal(
-        signal.SIGINT, signal.SIG_IGN
-    )  # Ctrl-C is the parent's to handle, or it would look like a crash
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's, or it would look like a crash
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not mix with the replies
     requests = os.fdopen(0, "rb")

@@ -44,11 +44,7 @@ class Row:
         text = self.text(column)
         if self.delimiter == "," and re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
             raise self.refusal(column, "may have a decimal or a thousands comma", "Write it without a comma.")
-        try:
-            value = parse_number(text)
-        except ValueError:
-            value = math.inf
-        if math.isinf(value):
+        if math.isinf(value := parse_number(text, invalid=math.inf)):
             raise self.refusal(column, "is not a number", "Write it like 1.75, with no unit.")
         return None if math.isnan(value) else value
 
@@ -153,11 +149,19 @@ def header_key(name: str) -> str:
     return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
 
 
-def parse_number(text: str) -> float:
-    """A number with a decimal point or comma; NaN for a blank or NA. Anything else is a ValueError."""
+def parse_number(text: str, invalid: float | None = None) -> float:
+    """A number with a decimal point or comma; NaN for a blank or NA.
+
+    Anything else gives `invalid` or, without that, a ValueError.
+    """
     if text.strip().upper() in ("", "NA", "N/A", "#N/A"):
         return math.nan
-    return float(unicodedata.normalize("NFKC", text).replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+    try:
+        return float(unicodedata.normalize("NFKC", text).replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+    except ValueError:
+        if invalid is None:
+            raise
+        return invalid
 
 
 def _unguarded(cell: str) -> str:

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,9 +35,7 @@ class Series(NamedTuple):
 def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Write UTF-8 CSV. None and NaN are empty; text that looks like a formula gets a leading apostrophe."""
     with path.open("w", encoding="utf-8", newline="") as stream:
-        writer = csv.writer(stream)
-        writer.writerow([_cell(name) for name in columns])
-        writer.writerows([_cell(value) for value in row] for row in rows)
+        csv.writer(stream).writerows(map(_cell, row) for row in chain([columns], rows))
 
 
 def write_series(path: Path, columns: Sequence[str], series: Iterable[Series]) -> None:

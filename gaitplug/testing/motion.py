@@ -108,9 +108,8 @@ def _pelvis_rad(phase: Array, vigour: Array, limp: Limp) -> Array:
     left_forward = 3.7 * np.cos(phase) + 2.1 * np.sin(phase) + 0.35 * np.cos(3 * phase)
     limping = LEFTWARD[limp.side]
     tilt += 0.75 * limp.hip_deg * (1 - limping * np.cos(phase + 0.1))
-    left_up += (
-        limping * 0.3 * limp.knee_deg * ((1 - limping * np.sin(phase + 0.3)) / 2) ** 2
-    )  # hiking a stiff leg
+    # A stiff leg is hiked.
+    left_up += limping * 0.3 * limp.knee_deg * ((1 - limping * np.sin(phase + 0.3)) / 2) ** 2
     return np.radians(np.stack([TILT_DEG + vigour * tilt, vigour * left_up, -vigour * left_forward], axis=1))
 
 

@@ -9,6 +9,7 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from gaitplug import signals
+from gaitplug.errors import InputError
 from gaitplug.landmarks import SIDES, Side
 from gaitplug.notes import Note, NoteKind, NoteType
 from gaitplug.signals import Array, Mask
@@ -17,6 +18,7 @@ from gaitplug.trial.details import Details, SourceKind
 __all__ = [
     "EVENT_KINDS",
     "FAILED_FIT",
+    "SEXES",
     "Analog",
     "Array",
     "Details",
@@ -87,6 +89,13 @@ class Plate:
     corners_m: Array  # (4, 3)
     force_n: Array  # (samples, 3)
     centre_of_pressure_m: Array  # (samples, 3), NaN while unloaded
+
+
+# How files and tables spell a subject's sex, in lower case.
+SEXES: dict[str, Literal["female", "male"]] = {
+    **dict.fromkeys(("female", "f", "woman"), "female"),
+    **dict.fromkeys(("male", "m", "man"), "male"),
+}
 
 
 @dataclass(frozen=True)
@@ -171,6 +180,15 @@ class Trial:
     def warnings(self) -> list[str]:
         """What the reader must be told: first what was withheld, then the warnings."""
         return [note.text for kind in ("withheld", "warning") for note in self.history if note.kind == kind]
+
+    @property
+    def strikes(self) -> list[Event]:
+        """The foot strikes of both sides, in order of time."""
+        return [event for event in self.events if event.kind == "foot_strike"]
+
+    def refusal(self, cause: str, remedy: str) -> InputError:
+        """The error to raise if this trial cannot be used. It names the trial's file."""
+        return InputError(self.file or self.name, cause, remedy)
 
     def event_times_s(self, side: Side, kind: EventKind) -> Array:
         """The times of one foot's events of one kind, in order."""

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
+from gaitplug.context import Context
+from gaitplug.keypoints import Poses, follow, upright
 from gaitplug.options import FPS, Option
 from gaitplug.providers import PoseSource
 from gaitplug.system.files import sha256_of
+from gaitplug.trial import Trial
 from gaitplug.video.overlay_files import is_overlay
 
 if TYPE_CHECKING:
-    from gaitplug.context import Context
-    from gaitplug.keypoints import Poses
-    from gaitplug.trial import Trial
     from gaitplug.video.cache import Detections
     from gaitplug.video.frame import Frame
 
@@ -81,19 +81,13 @@ class VideoSource(PoseSource):
         return self._detections(path, _hash(path), context).poses
 
     def read(self, path: Path, name: str, context: Context) -> Trial:
-        from gaitplug.keypoints import follow, upright
-
         sha256 = _hash(path)
         detections = self._detections(path, sha256, context)
         upright.check_picture(detections.poses, path)
         trial = follow(detections.poses, name, path, context)
-        details = {
-            **trial.details,
-            "video": True,
-            "pose_model": f"{self.backend.name} {self.backend.version}",
-            "clock_scale": detections.clock_scale,
-        }
-        return trial.replace(details=details, history=(*detections.notes, *trial.history), sha256=sha256)
+        pose_model = f"{self.backend.name} {self.backend.version}"
+        trial = trial.with_details(video=True, pose_model=pose_model, clock_scale=detections.clock_scale)
+        return trial.replace(history=(*detections.notes, *trial.history), sha256=sha256)
 
     def _detections(self, path: Path, sha256: str, context: Context) -> Detections:
         from gaitplug.video import cache
@@ -106,7 +100,6 @@ class VideoSource(PoseSource):
         return detections
 
     def _detect(self, path: Path, context: Context) -> Detections:
-        from gaitplug.keypoints import Poses
         from gaitplug.video.cache import Detections
         from gaitplug.video.decoding import Video
 

@@ -1,21 +1,10 @@
 """`gaitplug batch`: a result for each person and visit of a cohort, and tables of them all."""
 
-import click
-
 from gaitplug import hookimpl
-from gaitplug.providers import Command
-
-
-class Batch(Command):
-    name = "batch"
-    summary = "Analyse a cohort, from a folder tree or a manifest"
-
-    def command(self) -> click.Command:
-        from gaitplug_batch.command import command
-
-        return command
+from gaitplug.providers import Command, LazyCommand
 
 
 @hookimpl
 def gaitplug_commands() -> list[Command]:
-    return [Batch()]
+    summary = "Analyse a cohort, from a folder tree or a manifest"
+    return [LazyCommand("batch", summary, "gaitplug_batch.command:command")]

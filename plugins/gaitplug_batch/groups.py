@@ -76,10 +76,8 @@ class Groups:
     def add(self, visit: str, rows: Rows) -> None:
         group = Group(tuple(rows.covariates.get(name, "") for name in self.by), visit, rows.condition)
         numbers = [(o.kind, [o.value]) for o in rows.outcomes if o.value is not None]
-        for means, pairs in (
-            (self.outcomes, numbers),
-            (self.curves, [(c.kind, c.mean) for c in rows.curves]),
-        ):
+        curves = [(c.kind, c.mean) for c in rows.curves]
+        for means, pairs in ((self.outcomes, numbers), (self.curves, curves)):
             own = means.setdefault(group, {})
             for kind, values in pairs:
                 if kind not in own:
@@ -98,7 +96,7 @@ class Groups:
         points = (
             [*cells, *tables.curve_cells(kind), mean.people, pct, *pair]
             for cells, kind, mean in _flat(self.curves)
-            for pct, pair in enumerate(zip(_rounded(mean.mean), _rounded(mean.sd), strict=True))
+            for pct, pair in enumerate((np.column_stack([mean.mean, mean.sd]).round(3) + 0.0).tolist())
         )
         write_table(
             folder / "group_curves.csv", [*start, *tables.CURVE_KIND, "people", "pct", "mean", "sd"], points
@@ -108,7 +106,3 @@ class Groups:
 def _flat(means: Means) -> Iterator[tuple[list[str], OutcomeKey, Mean]]:
     for group, own in means.items():
         yield from (([*group.covariates, group.visit, group.condition], *item) for item in own.items())
-
-
-def _rounded(curve: Array) -> list[float]:
-    return list((curve.round(3) + 0.0).tolist())

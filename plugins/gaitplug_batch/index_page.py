@@ -9,7 +9,7 @@ from gaitplug.report.page import page
 from gaitplug.report.parameters import HEADLINE, MISSING, number, with_spread
 from gaitplug_batch.groups import Group, Groups, Mean
 from gaitplug_batch.outcomes import OutcomeKey
-from gaitplug_batch.summary import Summary
+from gaitplug_batch.summary import Summary, VisitRow
 
 CURVES = ("hip_flexion", "knee_flexion", "ankle_dorsiflexion")
 MAX_GROUPS_DRAWN = 12
@@ -26,17 +26,12 @@ def render(title: str, summary: Summary, groups: Groups) -> str:
         warnings=summary.warnings,
         sections=[*_failures(summary), *_means(groups)],
         columns=_COLUMNS,
-        people=[
-            (
-                line,
-                [
-                    number(value, PARAMETERS[name].decimals)
-                    for name, value in zip(HEADLINE, line.headline, strict=True)
-                ],
-            )
-            for line in summary.lines
-        ],
+        people=[(line, _headline(line)) for line in summary.lines],
     )
+
+
+def _headline(line: VisitRow) -> list[str]:
+    return list(map(number, line.headline, (PARAMETERS[name].decimals for name in HEADLINE)))
 
 
 def _failures(summary: Summary) -> list[Section]:

@@ -35,24 +35,12 @@ class Curve(NamedTuple):
     cycles: int
 
 
-def conditions(data: Json) -> list[Json]:
-    return list(data["conditions"] or [data])
-
-
-def trials_of(data: Json, pooled: Json) -> list[Json]:
-    return [trial for trial in data["trials"] if trial["condition"] == pooled["condition"]]
-
-
 def curves(pooled: Json) -> list[Curve]:
-    return [
-        Curve(
-            OutcomeKey(*_sided(name), c["unit"], c["convention"], limb=c["limb"] or ""),
-            c["mean"],
-            c["sd"],
-            c["cycles"],
-        )
-        for name, c in pooled["curves"].items()
-    ]
+    found = []
+    for name, curve in pooled["curves"].items():
+        key = OutcomeKey(*_sided(name), curve["unit"], curve["convention"], limb=curve["limb"] or "")
+        found.append(Curve(key, curve["mean"], curve["sd"], curve["cycles"]))
+    return found
 
 
 def outcomes(pooled: Json, host: Host) -> list[Outcome]:

@@ -55,18 +55,13 @@ class Codes:
         options = {**entry.options, "patient_id": entry.subject}  # so that labels lose it too
         if entry.condition and entry.condition not in self._typed:  # here, as a cluster's secrets differ
             options[CONDITION.name] = (self._category("condition", entry.condition),)
+        visit = self._category("visit", entry.visit)
+        covariates = {name: text for name, text in entry.covariates.items() if self._stays(name)}
+        for name, text in covariates.items():
+            if name not in self._keep and not _MEASURED.fullmatch(text):
+                covariates[name] = self._category(name, text)
         return dataclasses.replace(
-            entry,
-            subject=subject,
-            visit=self._category("visit", entry.visit),
-            options=options,
-            covariates={
-                name: value
-                if name in self._keep or _MEASURED.fullmatch(value)
-                else self._category(name, value)
-                for name, value in entry.covariates.items()
-                if self._stays(name)
-            },
+            entry, subject=subject, visit=visit, options=options, covariates=covariates
         )
 
     def _category(self, column: str, value: str) -> str:

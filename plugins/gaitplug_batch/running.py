@@ -78,10 +78,8 @@ class _Batch:
         self, entries: Sequence[Entry], found: Cohort, context: Context, workers: Workers | None
     ) -> set[Path]:
         """Returns the files of the visits that turned out to hold several people."""
-        folders, beside = (
-            folder_names.folders(visits(found.entries)),
-            sidecars(entry.file for entry in entries),
-        )
+        folders = folder_names.folders(visits(found.entries))
+        beside = sidecars(entry.file for entry in entries)
 
         def job_for(visit: Visit) -> VisitJob:
             own = {entry.file: beside[entry.file] for entry in visit.entries}
@@ -155,5 +153,5 @@ def _grouping(by: Sequence[str], covariates: Sequence[str]) -> list[str]:
 
 def _option_warnings(summary: Summary, context: Context) -> list[str]:
     used = {line.condition for line in summary.lines}
-    rules = [rule for rule in context.all(CONDITION) if rule.partition("=")[0].strip() not in used]
+    rules = [rule for rule in context.all(CONDITION) if used.isdisjoint(conditions.names([rule]))]
     return [f"--condition {rule} matched no trial." for rule in rules]

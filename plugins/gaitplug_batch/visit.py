@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from gaitplug.cohort import SeveralPeople, Store, Visit, WorkerFailure, digest, fingerprint
 from gaitplug.errors import InputError
 from gaitplug.inputs import AllFailed, agreed
+from gaitplug.record import pools, trials_of
 from gaitplug.session import TABLES, Session
 from gaitplug.system import files
 from gaitplug.trial import Json
@@ -68,7 +69,7 @@ class VisitJob:
             if not any(isinstance(failure, WorkerFailure) for failure in session.log.failures):
                 store.put(str(self.folder), key, _hashes(folder))
         return VisitResult(
-            [self._rows(session, visit, data, pooled) for pooled in outcomes.conditions(data)],
+            [self._rows(session, visit, data, pooled) for pooled in pools(data)],
             [InputError(**failure) for failure in data["failed"]] if reused else session.log.failures,
             len(data["warnings"]) + sum(len(trial["warnings"]) for trial in data["trials"]),
             reused,
@@ -86,18 +87,13 @@ class VisitJob:
         return result.data
 
     def _rows(self, session: Session, visit: Visit, data: Json, pooled: Json) -> Rows:
-        condition, trials = pooled["condition"] or "", outcomes.trials_of(data, pooled)
+        condition, trials = pooled["condition"] or "", trials_of(data, pooled)
         own = [e for e in visit.entries if e.condition in (None, condition)]
         covariates = agreed(e.covariates for e in own or visit.entries)  # a pool may have been renamed
         numbers, curves = outcomes.outcomes(pooled, session.context.host), outcomes.curves(pooled)
         person = [data["subject"][fact] for fact in tables.FACTS]
-        who = [
-            visit.subject,
-            visit.visit,
-            condition,
-            *(covariates.get(name) for name in self.covariates),
-            *person,
-        ]
+        cells = [covariates.get(name) for name in self.covariates]
+        who = [visit.subject, visit.visit, condition, *cells, *person]
         return Rows(condition, covariates, len(trials), numbers, curves, tables.lines(who, numbers, curves))
 
 

@@ -112,10 +112,8 @@ def _changed(before: Array, after: Array) -> Mask:
     old, new = (np.fft.rfft2((picture - picture.mean()) * taper) for picture in (before, after))
     cross = new * old.conj()
     peak = np.fft.irfft2(cross / (np.abs(cross) + 1e-9), after.shape).argmax()
-    dy, dx = (
-        (int(peak) // width + height // 2) % height - height // 2,
-        (int(peak) + width // 2) % width - width // 2,
-    )
+    dy = (int(peak) // width + height // 2) % height - height // 2
+    dx = (int(peak) + width // 2) % width - width // 2
     # Against a blank wall the peak follows the walker, so the pan counts only if it explains more.
     return min(
         (_differs(before, after, *shift) for shift in dict.fromkeys([(0, 0), (dy, dx)])), key=np.count_nonzero
@@ -128,8 +126,7 @@ def _differs(before: Array, after: Array, dy: int, dx: int) -> Mask:
     padded = np.pad(before, pad, constant_values=np.nan)
     steps = ((0, 0), (-1, 0), (1, 0), (0, -1), (0, 1))
     near = np.array([padded[pad - dy + y :, pad - dx + x :][:height, :width] for y, x in steps])
-    differs: Mask = (after > near.max(axis=0) + MIN_CHANGE) | (after < near.min(axis=0) - MIN_CHANGE)
-    return differs
+    return (after > near.max(axis=0) + MIN_CHANGE) | (after < near.min(axis=0) - MIN_CHANGE)
 
 
 def _busiest_run(profile: Array) -> tuple[int, int]:

@@ -9,10 +9,7 @@ import numpy as np
 from gaitplug.landmarks import SIDES, Side
 from gaitplug.markers import MarkerMap, label_key
 from gaitplug.notes import Note
-from gaitplug.signals import (
-    median,
-    quantile,
-)
+from gaitplug.signals import median, quantile
 from gaitplug.trial import Array, Signal
 from gaitplug_c3d.model_outputs import Family, Outputs
 
@@ -103,9 +100,8 @@ def _mapped(outputs: Outputs, marker_map: MarkerMap) -> Angles:
         for (_, name), values in family.items()
     }
     absent = ", ".join(name for name in found if name not in angles)
-    return angles, [
-        Note("warning", f"The marker map's labels for {absent} are not in this file.")
-    ] if absent else []
+    text = f"The marker map's labels for {absent} are not in this file."
+    return angles, [Note("warning", text)] if absent else []
 
 
 def _by_shape(family: Family) -> Angles:

@@ -47,11 +47,8 @@ _UNIT = re.compile(
     r"|bits?|counts?|adc|degrees?|radians?|(milli|centi)?met(er|re)s?|in|inch(es)?|[^\x00-\x7f]){0,6}",
     re.IGNORECASE,
 )
-_HEADER_NUMBERS = (
-    slice(0, 24),
-    slice(298, 302),
-    slice(304, 394),
-)  # the frames' layout; event times and flags
+# The frames' layout; event times and flags.
+_HEADER_NUMBERS = (slice(0, 24), slice(298, 302), slice(304, 394))
 _PER_ITEM = {  # the dimensions of those that have an entry for each channel or plate
     **{("ANALOG", name): 1 for name in ("GAIN", "SCALE", "OFFSET")},
     **{("FORCE_PLATFORM", name): 2 for name in ("ORIGIN", "CHANNEL")},
@@ -84,11 +81,8 @@ def _kept_of(group: str, section: Section, names: Names) -> Iterator[Record]:
         name = record.name.strip(b" \0").decode("ascii", "replace")
         if record.kind and record.group in numbers and _is_kept(name, _KEPT[group], names):
             bare = replace(record, group=numbers[0], name=name.encode(), description=b"")
-            yield (
-                _reworded(bare, section, group, names)
-                if bare.kind == TEXT
-                else _cleared(bare, section, group)
-            )
+            is_text = bare.kind == TEXT
+            yield _reworded(bare, section, group, names) if is_text else _cleared(bare, section, group)
 
 
 def _cleared(record: Record, section: Section, group: str) -> Record:

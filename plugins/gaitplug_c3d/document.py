@@ -56,18 +56,14 @@ class Document:
             start = stream.read(max(layout.parameters_end, layout.data_start))
             stream.seek((tail_block - 1) * BLOCK)
             tail = stream.read()
-        header, section = (
-            bytearray(start[:BLOCK]),
-            Section.parse(start[(start[0] - 1) * BLOCK :], layout.is_dec),
-        )
+        header = bytearray(start[:BLOCK])
+        section = Section.parse(start[(start[0] - 1) * BLOCK :], layout.is_dec)
         struct.pack_into("<H", header, 6, layout.first_frame)
         for field in _HEADER_FLOATS if layout.is_dec else ():
             header[field] = from_dec(np.frombuffer(header[field], "<i2")).tobytes()
         stored = read_frames(path, layout, frames).astype(np.float32, copy=False)
-        points, analogs = (
-            stored[:, : 4 * layout.points].reshape(frames, -1, 4),
-            stored[:, 4 * layout.points :],
-        )
+        points = stored[:, : 4 * layout.points].reshape(frames, -1, 4)
+        analogs = stored[:, 4 * layout.points :]
         if layout.holds_integers:  # whose steps would be too coarse for angles
             scale = abs(contents.parameters.number("POINT", "SCALE", 1.0))
             points[..., :3] *= scale

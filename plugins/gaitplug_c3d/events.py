@@ -92,9 +92,8 @@ def meaning(text: str) -> tuple[Side | None, EventKind, int] | None:
 def without_suffix(text: str) -> str | None:
     """The event and its side, if the label goes on with a lab's own words, as `Foot_Off_GS` does."""
     words = re.findall(r"[^\W\d_]+", text)
-    if _spelled(text) or any(
-        word.lower().startswith(("opp", "contra")) for word in words
-    ):  # the other foot's
+    of_other_foot = any(word.lower().startswith(("opp", "contra")) for word in words)
+    if _spelled(text) or of_other_foot:
         return None
     for count in range(len(words) - 1, 0, -1):
         sides = [word for word in words[count:] if re.fullmatch(_SIDE, word, re.IGNORECASE)]

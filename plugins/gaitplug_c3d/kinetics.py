@@ -7,9 +7,7 @@ plantarflexor moments. It also writes them for steps that miss the plates: use c
 import numpy as np
 
 from gaitplug.notes import Note
-from gaitplug.signals import (
-    quantile,
-)
+from gaitplug.signals import quantile
 from gaitplug.trial import Array, Signal
 from gaitplug_c3d.angles import PLUG_IN_GAIT
 from gaitplug_c3d.model_outputs import Outputs

@@ -70,9 +70,8 @@ def outputs_of(outputs: Labelled, prefix: str, alone: bool) -> Outputs:
     """One person's outputs without their prefix, with gaps as NaN. Those that are all gap are left out."""
     found: dict[str, Array] = {}
     for label, values in outputs:
-        if not (label.startswith(prefix) if prefix else ":" not in label) and not (
-            alone and ":" not in label
-        ):
+        is_theirs = label.startswith(prefix) if prefix else ":" not in label
+        if not (is_theirs or (alone and ":" not in label)):
             continue
         size = sizes(values)
         if (there := (size > 0) & (size < 1e9)).any():

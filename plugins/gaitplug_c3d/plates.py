@@ -12,9 +12,7 @@ import numpy as np
 
 from gaitplug.markers import IGNORE, LabFrame, label_key
 from gaitplug.notes import Note
-from gaitplug.signals import (
-    medians,
-)
+from gaitplug.signals import medians
 from gaitplug.trial import Analog, Array, Plate
 from gaitplug_c3d.contents import Contents, Parameters
 
@@ -117,10 +115,8 @@ def _values(parameters: Parameters, name: str, index: int, size: int) -> Array:
 
 def _axes(corners: Array, scale: float) -> Array:
     """The plate's x, y and z as rows. Its corners are numbered by quadrant: +x+y, -x+y, -x-y, +x-y."""
-    x, y = (
-        corners[0] - corners[1] + corners[3] - corners[2],
-        corners[0] - corners[3] + corners[1] - corners[2],
-    )
+    x = corners[0] - corners[1] + corners[3] - corners[2]
+    y = corners[0] - corners[3] + corners[1] - corners[2]
     z = np.cross(x, y)
     if not 0.01 < np.linalg.norm(z) * scale**2 / 4 < 20:  # its area in square metres
         raise _UnusableError("its corners are not those of a plate")

@@ -47,26 +47,22 @@ def read_trial(path: Path, name: str, context: Context) -> Trial:
         raise InputError(path, "holds no markers, and no joint angles that are known", remedy)
     kinetics, kinetic_notes = read_kinetics(outputs, is_plug_in_gait)
     events, event_notes = read_events(contents, people)
-    leg_m = (
-        MarkerCloud(trial.points, trial.details.clusters).leg_length
-        if trial.details.scale is not None
-        else np.nan
-    )
+    has_markers = trial.details.scale is not None
+    leg_m = MarkerCloud(trial.points, trial.details.clusters).leg_length if has_markers else np.nan
     subject, subject_notes = read_subject(contents.parameters, person, not people, leg_m)
     analysis = read_analysis(contents.parameters, people)
     analog, flat, analog_notes = read_analog(contents, marker_map.channels)
     notes = (*angle_notes, *kinetic_notes, *event_notes, *subject_notes, *analog_notes, *entry.notes)
     more = {"analysis": analysis, "flat_channels": flat}
-    return trial.replace(
+    trial = trial.replace(
         angles=angles,
         kinetics=kinetics,
         events=events,
         analog=analog,
         subject=subject,
         condition=entry.condition,
-        history=(*trial.history, *notes),
-        details={**trial.details, **{key: value for key, value in more.items() if value}},
     )
+    return trial.with_notes(*notes).with_details(**{key: value for key, value in more.items() if value})
 
 
 def _with_markers(
@@ -77,7 +73,7 @@ def _with_markers(
     if frame is None:  # 2D points cannot be placed on a plate
         return trial
     plates, notes = read_plates(contents, frame, entry.invalid_plates)
-    return trial.replace(plates=plates, history=(*trial.history, *notes))
+    return trial.replace(plates=plates).with_notes(*notes)
 
 
 def _without_markers(name: str, contents: Contents, outputs: Labelled) -> Trial:

@@ -2,12 +2,12 @@
 
 import math
 import re
-from typing import Any, Literal
+from typing import Any
 
 from gaitplug.landmarks import SIDES
 from gaitplug.notes import Note
 from gaitplug.tables import parse_number
-from gaitplug.trial import Json, Subject
+from gaitplug.trial import SEXES, Json, Subject
 from gaitplug_c3d.contents import Parameters
 
 Facts = dict[str, Any]
@@ -25,10 +25,6 @@ _OFFSETS = {  # Plug-in Gait's, which it stores in radians
     "static_plantarflexion": "staticplantflex",
     "static_rotation_offset": "staticrotoff",
     "ankle_abduction": "ankleabadd",
-}
-_SEXES: dict[str, Literal["female", "male"]] = {
-    **dict.fromkeys(("f", "female", "woman"), "female"),
-    **dict.fromkeys(("m", "male", "man"), "male"),
 }
 
 
@@ -48,7 +44,7 @@ def read_subject(parameters: Parameters, name: str, alone: bool, leg_m: float) -
         height_m=height_m,
         mass_kg=round(mass_kg, 3) if 5 <= mass_kg <= 350 else None,
         age_years=age_years if 0.5 <= age_years <= 120 else None,
-        sex=_SEXES.get(str(facts.get("sex", facts.get("gender"))).lower()),
+        sex=SEXES.get(str(facts.get("sex", facts.get("gender"))).lower()),
         measures=_measures(facts),
     )
     return subject, notes
@@ -81,10 +77,7 @@ def _facts(parameters: Parameters) -> Facts:
 
 
 def _number(facts: Facts, *names: str) -> float:
-    try:
-        return parse_number(str(next((facts[name] for name in names if name in facts), "")))
-    except ValueError:
-        return math.nan
+    return parse_number(str(next((facts[name] for name in names if name in facts), "")), invalid=math.nan)
 
 
 def _metres(value: float, between: tuple[float, float]) -> float | None:

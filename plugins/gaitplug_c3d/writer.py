@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import math
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -47,7 +48,7 @@ def write_trial(trial: Trial, path: Path, context: Context) -> list[str]:
         document.save(path)
     except FullError as error:
         remedy = "Export a shorter piece, or use --to trial."
-        raise InputError(trial.file or trial.name, f"does not fit in a C3D file: {error}", remedy) from None
+        raise trial.refusal(f"does not fit in a C3D file: {error}", remedy) from None
     return remarks
 
 
@@ -68,25 +69,20 @@ def _original(trial: Trial, context: Context) -> Trial | None:
         original = read_trial(trial.file, trial.name, person)
         if context[ANONYMISE] and len(original.points) == len(trial.points):  # labels have lost their names
             trial = trial.replace(points=dict(zip(original.points, trial.points.values(), strict=True)))
-        if (
-            np.array_equal(original.times_s, trial.times_s)
-            and original.points.keys() == trial.points.keys()
-            and all(
-                np.array_equal(p, trial.points[name], equal_nan=True) for name, p in original.points.items()
-            )
-        ):
+        if np.array_equal(original.times_s, trial.times_s) and _same(original.points, trial.points):
             return original.replace(file=trial.file)
     return None
+
+
+def _same(one: Mapping[str, Array], other: Mapping[str, Array]) -> bool:
+    return one.keys() == other.keys() and all(np.array_equal(one[k], other[k], equal_nan=True) for k in one)
 
 
 def _amended(original: Trial, trial: Trial) -> tuple[Document, list[str]]:
     assert original.file
     contents, remarks = read_contents(original.file), []
     document = Document.open(original.file, contents)
-    already_there = trial.angles.keys() == original.angles.keys() and all(
-        np.array_equal(angle.values, trial.angles[name].values, equal_nan=True)
-        for name, angle in original.angles.items()
-    )
+    already_there = _same(*({name: a.values for name, a in t.angles.items()} for t in (original, trial)))
     prefix = original.details.label_prefix
     if trial.angles and not already_there and write_our_angles(document, trial.angles, prefix):
         remarks.append(f"The file's own angles are kept, and the labels of ours end in {SUFFIX}.")
@@ -104,7 +100,7 @@ def _new(trial: Trial) -> tuple[Document, list[str]]:
     frames = number_frames(trial)
     if frames.jitter > 0.25:
         cause = "its frames are unevenly timed, and C3D has one rate"
-        raise InputError(trial.file or trial.name, cause, "Use --to trc, mot or trial, which keep the times.")
+        raise trial.refusal(cause, "Use --to trc, mot or trial, which keep the times.")
     first, rows = max(int(frames.numbers[0]), 0), frames.numbers - frames.numbers[0]
     document = Document.blank(first + 1, int(rows[-1]) + 1, frames.rate_hz)
 

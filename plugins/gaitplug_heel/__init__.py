@@ -1,23 +1,8 @@
 """Steps on a calibrated floor, and the networks that find a heel's point on it."""
 
-from typing import TYPE_CHECKING
-
 from gaitplug import hookimpl
-from gaitplug.providers import Command, FootfallLocator
+from gaitplug.providers import Command, FootfallLocator, LazyCommand
 from gaitplug_heel.locator import FloorLocator
-
-if TYPE_CHECKING:
-    import click
-
-
-class Heel(Command):
-    name = "heel"
-    summary = "train and judge the heel-point networks"
-
-    def command(self) -> "click.Command":
-        from gaitplug_heel.command import command
-
-        return command
 
 
 @hookimpl
@@ -27,4 +12,4 @@ def gaitplug_footfall_locators() -> list[FootfallLocator]:
 
 @hookimpl
 def gaitplug_commands() -> list[Command]:
-    return [Heel()]
+    return [LazyCommand("heel", "train and judge the heel-point networks", "gaitplug_heel.command:command")]

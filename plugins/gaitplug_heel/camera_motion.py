@@ -13,7 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaitplug import body, signals
-from gaitplug.errors import InputError
 from gaitplug.landmarks import SIDES
 from gaitplug.trial import Array, Mask, Trial
 from gaitplug.video.decoding import Video
@@ -36,11 +35,10 @@ class Background(NamedTuple):
 
 def checked(trial: Trial, stances: Sequence[Stance]) -> Trial:
     """`InputError` if the camera moves during the walk, and a warning if it has moved before."""
-    file = trial.file or trial.name
     remedy = "Film an overground walk from a tripod, or leave out --floor and give --height."
     if slide(trial, stances) > MAX_SLIDE:
         cause = "the feet slide through the picture as they stand, so the camera moves or this is a treadmill"
-        raise InputError(file, f"{cause}, and floor marks cannot be used", remedy)
+        raise trial.refusal(f"{cause}, and floor marks cannot be used", remedy)
     if not (trial.details.video and trial.file and trial.file.is_file()):
         return trial
     recording = trial.file, trial.sha256, trial.details.clock_scale
@@ -50,7 +48,7 @@ def checked(trial: Trial, stances: Sequence[Stance]) -> Trial:
     ]
     opening, first, *later = (_background(trial, *_picture(*recording, time_s)) for time_s in times_s)
     if any(_moved(first, background) for background in later):
-        raise InputError(file, "the camera moves during the walk, so floor marks cannot be used", remedy)
+        raise trial.refusal("the camera moves during the walk, so floor marks cannot be used", remedy)
     if _moved(opening, first):
         text = "The camera moved before the walk. Lengths are right only if the floor marks' pixels were read"
         return trial.noting("warning", f"{text} off a frame after {stances[0].strike.time_s:.1f} s.")

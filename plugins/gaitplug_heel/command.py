@@ -69,9 +69,7 @@ def train(table: Path, output: Path, view: View | None, weights: Path | None, **
 @command.command()
 @labels_argument
 @click.argument("models", metavar="[MODEL]...", nargs=-1, type=support.PATH)
-@click.option(
-    "-o", "--output", metavar="DIR", type=support.PATH, help="Where to write; by default a new folder."
-)
+@support.output_flag
 def evaluate(table: Path, models: Sequence[Path], output: Path | None, anonymise: bool | None) -> None:
     """Measure models beside the pose model's heel. Only people that none was trained on count.
 

@@ -31,19 +31,14 @@ KEY = (
 
 
 def rows(comparisons: Sequence[Comparison]) -> list[list[str]]:
-    return [
-        [
-            _title(comparison),
-            method,
-            AXES[axis],
-            str(crops),
-            *("-" if v is None else f"{v:.2f}" for v in (median, q1, q3, most)),
-        ]
-        for comparison in comparisons
-        for method in comparison.points_px
-        for axis, errors in comparison.errors(method).items()
-        for crops, q1, median, q3, most in [statistics(errors).values()]
-    ]
+    found = []
+    for comparison in comparisons:
+        for method in comparison.points_px:
+            for axis, errors in comparison.errors(method).items():
+                crops, q1, median, q3, most = statistics(errors).values()
+                numbers = ("-" if v is None else f"{v:.2f}" for v in (median, q1, q3, most))
+                found.append([_title(comparison), method, AXES[axis], str(crops), *numbers])
+    return found
 
 
 def save(comparisons: Sequence[Comparison], folder: Path, *, crops: bool = True) -> Path:
@@ -106,12 +101,9 @@ def _examples(comparison: Comparison, name: str, axis: str) -> Iterator[Picture]
         panels = [crop] if heat is None else [crop, _grey(_spot(label.point_px)), _grey(heat)]
         image = Image.fromarray(np.hstack(panels))
         draw = ImageDraw.Draw(image := image.resize((ZOOM * image.width, ZOOM * image.height)))
+        marks = {"gold": label.landmark_px, "red": label.point_px, "dodgerblue": point_px}
         for panel in range(len(panels)):
-            for pixel, ink in (
-                (label.landmark_px, "gold"),
-                (label.point_px, "red"),
-                (point_px, "dodgerblue"),
-            ):
+            for ink, pixel in marks.items():
                 x, y = ZOOM * (pixel[0] + panel * CROP_PX[0]), ZOOM * pixel[1]
                 if np.isfinite(x + y):
                     draw.ellipse((x - 3, y - 3, x + 3, y + 3), ink)

@@ -81,7 +81,7 @@ def _with_counts(trial: Trial, found: Sequence[Footprint]) -> Trial:
     if counts := Counter(footprint.origin for footprint in found):
         ways = ", ".join(f"{count} {ORIGINS[origin]}" for origin, count in counts.most_common())
         trial = trial.noting("inferred", f"Heels were placed on the floor: {ways}.")
-    if missing := sum(event.kind == "foot_strike" for event in trial.events) - len(found):
+    if missing := len(trial.strikes) - len(found):
         text = f"{missing} of the foot strikes have no place on the floor, as the foot was not seen flat."
         trial = trial.noting("left_out", text)
     return trial

@@ -58,7 +58,7 @@ class Footprint:
 
 
 def find_stances(trial: Trial) -> list[Stance]:
-    strikes = [event for event in trial.events if event.kind == "foot_strike"]
+    strikes = trial.strikes
     steps_s = np.array([b.time_s - a.time_s if a.side != b.side else np.nan for a, b in pairwise(strikes)])
     usual_s = np.nan_to_num(signals.median(steps_s), nan=USUAL_STEP_S)
     steps_s = np.append(np.where(steps_s < 1.5 * usual_s, steps_s, usual_s), usual_s)

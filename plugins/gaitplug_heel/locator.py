@@ -4,7 +4,7 @@ from pathlib import Path
 
 from gaitplug.analysis import Footfall
 from gaitplug.context import Context
-from gaitplug.errors import InputError, OptionError
+from gaitplug.errors import OptionError
 from gaitplug.floor import FLOOR, Floor
 from gaitplug.options import Option
 from gaitplug.providers import FootfallLocator
@@ -36,7 +36,7 @@ class FloorLocator(FootfallLocator):
             raise OptionError("Give --heel-model or --heel-landmarks, not both.")
         if trial.unit != "px" or not trial.points:
             cause = "has no keypoints in pixels, so floor marks cannot be used"
-            raise InputError(trial.file or trial.name, cause, "Give the video, or leave out --floor.")
+            raise trial.refusal(cause, "Give the video, or leave out --floor.")
         floor = Floor.read(path)
         if size_px := trial.details.image_size_px:
             floor.check_frame(size_px)

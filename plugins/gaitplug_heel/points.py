@@ -8,7 +8,6 @@ import numpy as np
 
 from gaitplug import signals
 from gaitplug.context import Progress
-from gaitplug.errors import InputError
 from gaitplug.floor import Floor
 from gaitplug.heel_labels import VIEWS, View
 from gaitplug.landmarks import SIDES
@@ -98,6 +97,4 @@ def _parsed(trial: Trial, point: Any) -> tuple[str, float, Array, View]:
         return side, float(point["time_s"]), np.array(point["pixel"], dtype=float).reshape(2), view
     except (KeyError, TypeError, ValueError):
         remedy = 'Each needs a "side", a "time_s", a "pixel" and a "view" of side or front.'
-        raise InputError(
-            trial.file or trial.name, f"the heel point {point!r} is incomplete", remedy
-        ) from None
+        raise trial.refusal(f"the heel point {point!r} is incomplete", remedy) from None

@@ -1,22 +1,15 @@
 """The hip osteoarthritis index of Rahmani, Davoudi, Alamdar and Nasiri, "Development of a hip
 osteoarthritis index for gait quality assessment: a data-driven comparative study". See docs/hoi.md."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from gaitplug import hookimpl
+from gaitplug.analysis import Analysis, Measure
+from gaitplug.context import Context
 from gaitplug.options import Option
-from gaitplug.providers import Command, Index
-
-if TYPE_CHECKING:
-    import click
-
-    from gaitplug.analysis import Analysis, Measure
-    from gaitplug.context import Context
-    from gaitplug.report import Section
-    from gaitplug.trial import Json
+from gaitplug.providers import Command, Index, LazyCommand
+from gaitplug.report import Section
+from gaitplug.trial import Json
 
 CALIBRATION = Option(
     "hoi_calibration", Path, "A calibration from `gaitplug hoi fit`; by default the provisional one."
@@ -49,16 +42,6 @@ class HipIndex(Index):
         return section.section(data)
 
 
-class HoiCommand(Command):
-    name = "hoi"
-    summary = "calibrate the hip osteoarthritis index on a cohort, or run its study"
-
-    def command(self) -> click.Command:
-        from gaitplug_hoi.commands import hoi
-
-        return hoi
-
-
 @hookimpl
 def gaitplug_indices() -> list[Index]:
     return [HipIndex()]
@@ -66,4 +49,5 @@ def gaitplug_indices() -> list[Index]:
 
 @hookimpl
 def gaitplug_commands() -> list[Command]:
-    return [HoiCommand()]
+    summary = "calibrate the hip osteoarthritis index on a cohort, or run its study"
+    return [LazyCommand("hoi", summary, "gaitplug_hoi.commands:hoi")]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+import numpy as np
 
 from gaitplug.cli import support
 from gaitplug.options import ANGLES, ANONYMISE, EVENTS, FPS, SOURCE
@@ -59,7 +60,7 @@ def fit(cohort: Path, output: Path | None, jobs: int | None, outliers: str, **op
 
 
 @_on_a_cohort
-@click.option("-o", "--output", metavar="DIR", type=support.PATH, help="By default a new folder.")
+@support.output_flag
 @click.option("--no-lstm", is_flag=True, help="Leave out the LSTM, which takes most of the time.")
 @click.option("--seed", type=click.IntRange(0, 10**9), metavar="N", default=0, help="Of folds and networks.")
 def study(
@@ -84,8 +85,6 @@ def study(
 
 
 def _fitted(cohort: Path, context: Context, jobs: int | None, outliers: str) -> Fit:
-    import numpy as np
-
     from gaitplug.cohort import Workers
     from gaitplug_hoi import section
     from gaitplug_hoi.cohort import cleaning, run

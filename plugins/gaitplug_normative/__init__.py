@@ -1,24 +1,15 @@
 """Compares joint angles with those of healthy people: a calibrated verdict, its findings, and the GPS."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
 
 from gaitplug import hookimpl
-from gaitplug.analysis import Measure
+from gaitplug.analysis import Analysis, Measure, TrialAnalysis
+from gaitplug.context import Context
 from gaitplug.landmarks import SIDES
 from gaitplug.options import Option
-from gaitplug.providers import Command, Index
-
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    import click
-
-    from gaitplug.analysis import Analysis, TrialAnalysis
-    from gaitplug.context import Context
-    from gaitplug.report import Section
-    from gaitplug.trial import Array, Json
+from gaitplug.providers import Command, Index, LazyCommand
+from gaitplug.report import Section
+from gaitplug.trial import Array, Json
 
 REFERENCE = Option("reference", str, "Name or file of a normative reference; by default by source and age.")
 
@@ -96,16 +87,6 @@ class GaitProfileScore(Index):
         return display.gait_profile(data)
 
 
-class ReferenceCommand(Command):
-    name = "reference"
-    summary = "build, list and show normative references"
-
-    def command(self) -> click.Command:
-        from gaitplug_normative.command import command
-
-        return command
-
-
 @hookimpl
 def gaitplug_indices() -> list[Index]:
     return [Normative(), GaitProfileScore()]
@@ -113,4 +94,5 @@ def gaitplug_indices() -> list[Index]:
 
 @hookimpl
 def gaitplug_commands() -> list[Command]:
-    return [ReferenceCommand()]
+    summary = "build, list and show normative references"
+    return [LazyCommand("reference", summary, "gaitplug_normative.command:command")]

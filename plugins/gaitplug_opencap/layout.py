@@ -96,15 +96,12 @@ def _trial_of(stem: str) -> str:
 
 def _top_of(name: PurePosixPath) -> PurePosixPath | None:
     """The session's folder of markers or of OpenSim's results, if this is a trial's file in it."""
+    suffix = name.suffix.lower()
     for top in name.parents:
         below = set(name.parent.relative_to(top).parts)
-        if name.suffix.lower() == ".trc" and top.name == MARKERS and "PreAugmentation" not in below:
+        if suffix == ".trc" and top.name == MARKERS and "PreAugmentation" not in below:
             return top
-        if (
-            name.suffix.lower() == ".mot"
-            and top.name in (OPENSIM, MONOCULAR_OPENSIM)
-            and below & _ANGLE_FOLDERS
-        ):
+        if suffix == ".mot" and top.name in (OPENSIM, MONOCULAR_OPENSIM) and below & _ANGLE_FOLDERS:
             return top
     return None
 

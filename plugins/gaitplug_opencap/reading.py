@@ -1,8 +1,9 @@
 """One trial of a session, with its static and its subject."""
 
 import hashlib
+import math
 from itertools import pairwise
-from typing import Any, Literal
+from typing import Any
 
 import yaml
 
@@ -12,15 +13,11 @@ from gaitplug.formats import opensim
 from gaitplug.formats.mot import parse_mot
 from gaitplug.formats.trc import Trc, parse_trc
 from gaitplug.system.files import decoded
-from gaitplug.trial import Subject
+from gaitplug.trial import SEXES, Subject
 from gaitplug_opencap.entries import OPENSIM, Entry
 from gaitplug_opencap.layout import DRAFT, STATIC, Files
 
 MAX_METADATA_BYTES = 100_000
-_SEXES: dict[str, Literal["female", "male"]] = {
-    **dict.fromkeys(("f", "female", "woman"), "female"),
-    **dict.fromkeys(("m", "male", "man"), "male"),
-}
 
 
 def read_trial(name: str, files: Files, context: Context) -> Trial:
@@ -65,10 +62,9 @@ def _motion(name: str, files: Files, context: Context) -> Trial:
         trial = opensim.without_angles(trial, InputError(files.shared_mot.path, cause, ""))
     # OpenCap filters the keypoints of a walk at 12 Hz.
     details = {"system": "markers"} if files.is_mocap else {"filtered": True}
-    return trial.replace(
+    return trial.with_details(**details).replace(
         is_static=trial.is_static or files.is_static,
         condition=files.condition,
-        details={**trial.details, **details},
         source=("trc" if files.trc else "mot") if files.is_mocap else "opencap",
         file=first.file,
         sha256=digest.hexdigest(),
@@ -99,10 +95,10 @@ def _with_subject(trial: Trial, metadata: Entry | None) -> Trial:
         return trial.noting("left_out", f"{metadata.path.name} is damaged, so height and mass are unknown.")
     height_m, mass_kg = _number(stated.get("height_m"), 0.5, 2.6), _number(stated.get("mass_kg"), 5, 400)
     subject = Subject(
-        stated.get("subjectID"), height_m, mass_kg, sex=_SEXES.get(stated.get("gender_mf", "").lower())
+        stated.get("subjectID"), height_m, mass_kg, sex=SEXES.get(stated.get("gender_mf", "").lower())
     )
     model = {"opensim_model": stated["openSimModel"]} if "openSimModel" in stated else {}
-    trial = trial.replace(subject=subject, details={**trial.details, **model})
+    trial = trial.replace(subject=subject).with_details(**model)
     if height_m is None and "height_m" in stated:
         text = f"The session's height, {stated['height_m']} m, is impossible, and the markers rest on it."
         return trial.noting("warning", text)
@@ -124,8 +120,5 @@ def _stated(metadata: Entry) -> dict[str, str] | None:
 
 
 def _number(text: str | None, least: float, most: float) -> float | None:
-    try:
-        value = tables.parse_number(text or "")
-    except ValueError:
-        return None
+    value = tables.parse_number(text or "", invalid=math.nan)
     return value if least <= value <= most else None

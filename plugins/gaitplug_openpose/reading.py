@@ -14,9 +14,5 @@ def read_trial(folder: Path, name: str, frames: Mapping[int, str], context: Cont
     frames, isolated = openpose.without_isolated_frames(frames)
     rate = frame_rate(folder, name, max(frames), context)
     clip = openpose.read_clip(folder, frames, rate.fps)
-    trial = follow(clip.poses, name, folder, context)
-    return trial.replace(
-        history=(*rate.notes, *isolated, *clip.notes, *trial.history),
-        details={**trial.details, "pose_model": clip.skeleton.name},
-        sha256=clip.sha256,
-    )
+    trial = follow(clip.poses, name, folder, context).with_details(pose_model=clip.skeleton.name)
+    return trial.replace(history=(*rate.notes, *isolated, *clip.notes, *trial.history), sha256=clip.sha256)

@@ -10,6 +10,7 @@ from gaitplug import Trial
 from gaitplug.exporting import number_frames
 from gaitplug.formats.openpose import HALPE_26
 from gaitplug.landmarks import SIDES
+from gaitplug.system.files import sha256_of
 from gaitplug.trial import Array
 
 _HEAD = '{"version": 1.3, "generator": "gaitplug", "people": '
@@ -79,7 +80,6 @@ def _on_video_frames(trial: Trial, keypoints: Array) -> tuple[Array, float, list
 
 
 def _video_times_s(trial: Trial) -> tuple[Array, list[str]]:
-    from gaitplug.system.files import sha256_of
     from gaitplug.video.decoding import Video
 
     if not (trial.file and trial.file.is_file() and sha256_of(trial.file) == trial.sha256):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gaitplug import InputError, Trial
+from gaitplug import Trial
 from gaitplug.context import Context
 from gaitplug.exporting import distinct, labelled_points, lacks_3d
 from gaitplug.providers import Exporter
@@ -53,7 +53,7 @@ class MotExporter(Exporter):
         columns, rows, remarks = _without_gaps(opensim.to_coordinates(trial.angles))
         if not rows.any():
             cause = "has no frame in which all its angles were measured, and a MOT can hold no gaps"
-            raise InputError(trial.file or trial.name, cause, "Use --to c3d or --to trial.")
+            raise trial.refusal(cause, "Use --to c3d or --to trial.")
         zeros = {
             column: timeseries.one_word(angle.convention)
             for name, angle in trial.angles.items()

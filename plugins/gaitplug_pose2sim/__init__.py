@@ -64,7 +64,7 @@ class Sports2D(PoseSource):
         from gaitplug_pose2sim import sports2d, sports2d_files
 
         if people := sports2d_files.videos(path).get(name):
-            return sports2d.read_video(name, people, path, context)
+            return sports2d.read_video(name, people, context)
         raise InputError(path, f"holds no Sports2D results of {name!r}", "Give the folder that it wrote.")
 
 

@@ -106,16 +106,11 @@ def _best_stages(trcs: list[Path]) -> dict[str, list[Stage]]:
     }
 
 
-def _processing(trc: Path) -> tuple[bool, bool, bool, bool, int]:
+def _processing(trc: Path) -> tuple[int, ...]:
     name = _parts(trc)
     frames = int(name["last"] or 0) - int(name["first"] or 0)
-    return (
-        bool(_filtered_mot_of(trc)),
-        bool(_mot_of(trc)),
-        bool(name["augmented"]),
-        bool(name["filtered"]),
-        frames,
-    )
+    done = (_filtered_mot_of(trc), _mot_of(trc), name["augmented"], name["filtered"])
+    return (*map(bool, done), frames)
 
 
 def _stage(trc: Path, others: list[Path]) -> Stage:
@@ -160,11 +155,8 @@ def _named_trc(path: Path) -> Path | None:
     trc: Path | None = path
     if path.suffix.lower() != ".trc":
         in_project = path.resolve().parent.parent / POSE_3D / f"{path.stem}.trc"
-        trc = (
-            in_project
-            if in_project.is_file() and _mot_of(in_project) == path.resolve()
-            else opensim.trc_beside(path) or _fitted_to(path)
-        )
+        is_its_fit = in_project.is_file() and _mot_of(in_project) == path.resolve()
+        trc = in_project if is_its_fit else opensim.trc_beside(path) or _fitted_to(path)
     if trc is None or sports2d_files.videos(trc):
         return None
     return trc if trc.resolve().parent.name == POSE_3D or _has_keypoints(trc) else None

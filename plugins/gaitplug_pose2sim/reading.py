@@ -3,6 +3,7 @@
 import dataclasses
 import tomllib
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from gaitplug import InputError, OptionError, Trial
@@ -38,11 +39,9 @@ def read_camera(name: str, camera: Camera, context: Context) -> Trial:
 
 def _least_processed(stage: Stage) -> tuple[Keypoints, bool]:
     """The keypoints in which gaps show best, and whether they are filtered."""
-    try:
-        if stage.raw:
+    if stage.raw:
+        with suppress(InputError):
             return opensim.read_keypoints(stage.raw), False
-    except InputError:
-        pass
     return opensim.read_keypoints(stage.trc), stage.filtered
 
 

@@ -14,7 +14,7 @@ from gaitplug_pose2sim import people, sports2d_angles
 from gaitplug_pose2sim.sports2d_files import Person
 
 
-def read_video(name: str, found: Sequence[Person], path: Path, context: Context) -> Trial:
+def read_video(name: str, found: Sequence[Person], context: Context) -> Trial:
     # The metre file is scaled by the height that Sports2D was told, so a height given here is better.
     order = ("px", "m") if context[HEIGHT] else ("m", "px")
     kinds = [next(kind for kind in (*order, "lstm", "angles", "ik") if kind in person) for person in found]

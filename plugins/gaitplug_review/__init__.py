@@ -1,21 +1,10 @@
 """`gaitplug review`: a local web app to analyse a visit, look at every step and correct it."""
 
-import click
-
 from gaitplug import hookimpl
-from gaitplug.providers import Command
-
-
-class Review(Command):
-    name = "review"
-    summary = "Open the app for analysing, checking and correcting in a browser"
-
-    def command(self) -> click.Command:
-        from gaitplug_review.command import command
-
-        return command
+from gaitplug.providers import Command, LazyCommand
 
 
 @hookimpl
 def gaitplug_commands() -> list[Command]:
-    return [Review()]
+    summary = "Open the app for analysing, checking and correcting in a browser"
+    return [LazyCommand("review", summary, "gaitplug_review.command:command")]

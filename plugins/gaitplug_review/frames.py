@@ -34,7 +34,7 @@ def jpeg(pixels: Pixels, quality: int = 80) -> bytes:
 class FrameCache:
     def __init__(self, trial: Trial, scratch: Path) -> None:
         if (video := footage_of(trial, anonymise=False)) is None:
-            raise InputError(trial.file or trial.name, "has no video, or it has changed", "Add it again.")
+            raise trial.refusal("has no video, or it has changed", "Add it again.")
         self._video, self._times_s = video, trial.times_s
         self._file = tempfile.TemporaryFile(dir=scratch)  # noqa: SIM115 - `close` does it
         self._extents: list[tuple[int, int]] = []  # each frame's offset and size

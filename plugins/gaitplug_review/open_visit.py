@@ -133,11 +133,8 @@ class OpenVisit:
 
     def _read(self, recording: Recording, context: Context) -> Trial:
         # A video's reader opens nothing beside it, but it does need its network's files.
-        with (
-            _network_lock
-            if isinstance(recording.source, VideoSource)
-            else read_guard.confined_to(self._allowed)
-        ):
+        is_video = isinstance(recording.source, VideoSource)
+        with _network_lock if is_video else read_guard.confined_to(self._allowed):
             self._reviews[recording] = TrialReview(recording, context)
         return self._reviews[recording].trial
 

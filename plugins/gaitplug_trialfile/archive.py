@@ -63,8 +63,7 @@ def name_in(path: Path) -> str:
 def read_trial(path: Path) -> Trial:
     with _opened(path) as (archive, data):
         unread = {member.filename: member for member in archive.infolist()}  # so none is unpacked twice
-        trial: Trial = decode(data, Trial, lambda name: _array(_content(archive, unread.pop(name))))
-        return trial
+        return decode(data, Trial, lambda name: _array(_content(archive, unread.pop(name))))
 
 
 @contextlib.contextmanager

@@ -1,22 +1,10 @@
 """The Timed Up and Go: its protocol, its index, a second camera, and `gaitplug tug`."""
 
-import click
-
 from gaitplug import hookimpl
-from gaitplug.providers import Command, FootfallLocator, Index, TaskProtocol
+from gaitplug.providers import Command, FootfallLocator, Index, LazyCommand, TaskProtocol
 from gaitplug_tug.index import TugIndex
 from gaitplug_tug.protocol import Tug
 from gaitplug_tug.two_cameras import TwoCameras
-
-
-class TugCommand(Command):
-    name = "tug"
-    summary = "Time a Timed Up and Go and its phases"
-
-    def command(self) -> click.Command:
-        from gaitplug_tug.command import command
-
-        return command
 
 
 @hookimpl
@@ -36,4 +24,4 @@ def gaitplug_indices() -> list[Index]:
 
 @hookimpl
 def gaitplug_commands() -> list[Command]:
-    return [TugCommand()]
+    return [LazyCommand("tug", "Time a Timed Up and Go and its phases", "gaitplug_tug.command:command")]

@@ -37,8 +37,8 @@ def is_estimated(trial: Trial) -> bool:
 def describe(analysis: TrialAnalysis) -> Json:
     trial = analysis.trial
     phases, guesses_s = phases_of(trial), trial.details.get("tug", {}).get("estimated_s", [])
-    strikes, unseen = [event for event in trial.events if event.kind == "foot_strike"], hidden(trial, "ankle")
-    described = [_phase(trial, phase, strikes, unseen, guesses_s) for phase in phases]
+    unseen = hidden(trial, "ankle")
+    described = [_phase(trial, phase, unseen, guesses_s) for phase in phases]
     walks = [phase for phase in phases if phase.name in WALKS]
     counts = [phase["steps"] for phase in described]
     return {
@@ -47,20 +47,18 @@ def describe(analysis: TrialAnalysis) -> Json:
         "phases": described,
         "steps": None if None in counts else sum(counts),
         "steps_at_least": any(phase["steps_at_least"] for phase in described),
-        "cadence_spm": _cadence_spm(
-            [t for walk in walks for t in _step_times_s(trial, walk, strikes, unseen)]
-        ),
+        "cadence_spm": _cadence_spm([t for walk in walks for t in _step_times_s(trial, walk, unseen)]),
         "front": trial.details.get("front"),
-        "strikes": [{"side": strike.side, "time_s": strike.time_s} for strike in strikes],
+        "strikes": [{"side": strike.side, "time_s": strike.time_s} for strike in trial.strikes],
         "footprints": _footprints(analysis, phases),
         "hip_height": _trace(trial, phases),
     }
 
 
-def _phase(trial: Trial, phase: Span, strikes: list[Event], unseen: Mask, guesses_s: list[float]) -> Json:
+def _phase(trial: Trial, phase: Span, unseen: Mask, guesses_s: list[float]) -> Json:
     duration_s = phase.end_s - phase.start_s
-    steps = sum(phase.start_s < strike.time_s <= phase.end_s for strike in strikes)
-    cadence_spm = _cadence_spm(_step_times_s(trial, phase, strikes, unseen)) if phase.name in WALKS else None
+    steps = len(_strikes_in(trial, phase))
+    cadence_spm = _cadence_spm(_step_times_s(trial, phase, unseen)) if phase.name in WALKS else None
     stepping = phase.name in WALKS + TURNS
     out_of_view = stepping and unseen[signals.between(trial.times_s, phase.start_s, phase.end_s)].any()
     return {
@@ -70,15 +68,18 @@ def _phase(trial: Trial, phase: Span, strikes: list[Event], unseen: Mask, guesse
         "duration_s": duration_s,
         "estimated": phase.start_s in guesses_s or phase.end_s in guesses_s,
         "steps": None if out_of_view else steps,
-        "steps_at_least": stepping
-        and not (cadence_spm and _is_unbroken(trial, phase, strikes, 60 / cadence_spm)),
+        "steps_at_least": stepping and not (cadence_spm and _is_unbroken(trial, phase, 60 / cadence_spm)),
         "cadence_spm": cadence_spm,
     }
 
 
-def _is_unbroken(trial: Trial, walk: Span, strikes: list[Event], step_s: float) -> bool:
+def _strikes_in(trial: Trial, phase: Span) -> list[Event]:
+    return [strike for strike in trial.strikes if phase.start_s < strike.time_s <= phase.end_s]
+
+
+def _is_unbroken(trial: Trial, walk: Span, step_s: float) -> bool:
     """Whether left and right follow each other evenly from one end of the walk to the other."""
-    within = [strike for strike in strikes if walk.start_s < strike.time_s <= walk.end_s]
+    within = _strikes_in(trial, walk)
     # From the side no first step goes unseen, so a wait before it is only a wait.
     waits = walk.name == WALKS[0] and trial.details.get("tug", {}).get("clear_view")
     ends_s = 0 if waits else within[0].time_s - walk.start_s, walk.end_s - within[-1].time_s
@@ -88,11 +89,10 @@ def _is_unbroken(trial: Trial, walk: Span, strikes: list[Event], step_s: float) 
     )
 
 
-def _step_times_s(trial: Trial, phase: Span, strikes: list[Event], unseen: Mask) -> list[float]:
-    within = [strike for strike in strikes if phase.start_s < strike.time_s <= phase.end_s]
+def _step_times_s(trial: Trial, phase: Span, unseen: Mask) -> list[float]:
     return [
         b.time_s - a.time_s
-        for a, b in pairwise(within)
+        for a, b in pairwise(_strikes_in(trial, phase))
         if a.side != b.side and not unseen[signals.between(trial.times_s, a.time_s, b.time_s)].any()
     ]
 

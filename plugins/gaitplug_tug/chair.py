@@ -74,10 +74,8 @@ def sitting_s(cues: Cues, excursion: Excursion) -> tuple[float, float] | None:
     """From when the hips start down until they reach the seat; None if the recording ends well before."""
     times_s, first = cues.times_s, excursion.after.start
     seated, last_s = cues.thigh[excursion.after], times_s[excursion.after.stop - 1]
-    low, before = (
-        _seat_beside(cues, seated, cues.thigh[excursion.before]),
-        _seat(cues.thigh[excursion.before]),
-    )
+    low = _seat_beside(cues, seated, cues.thigh[excursion.before])
+    before = _seat(cues.thigh[excursion.before])
     share = _risen(cues, excursion, low)
     if last_s - _end_s(times_s[first:], share[first:]) < REST_S:  # too short to show the seat's level
         if np.nanmin(seated) > before + SAME_SEAT:

@@ -11,6 +11,7 @@ from gaitplug.errors import OptionError
 from gaitplug.host import Host
 from gaitplug.inputs import Entry, Input
 from gaitplug.options import CONDITION, CYCLES, PDF, PROTOCOL, Option
+from gaitplug.record import pools
 from gaitplug.report import pdf
 from gaitplug.session import Session
 from gaitplug_tug import display
@@ -23,15 +24,13 @@ ONCE_EACH = " With several attempts, give it once for each, in their order, dual
 @support.flags(option for option in Host.installed().options().values() if option not in (PROTOCOL, CYCLES))
 @click.command("tug")
 @click.argument("videos", metavar="VIDEO...", nargs=-1, required=True, type=support.PATH)
-@click.option(
-    "-o", "--output", metavar="DIR", type=support.PATH, help="Where to write; by default a new folder."
-)
+@support.output_flag
 @click.option(
     "--dual-task", metavar="VIDEO", type=support.PATH, multiple=True, help="An attempt with a second task."
 )
 @click.option(FRONT.flag, metavar="VIDEO", multiple=True, help=FRONT.help + ONCE_EACH)
 @click.option(FRONT_OFFSET.flag, metavar="NUMBER", multiple=True, help=FRONT_OFFSET.help + ONCE_EACH)
-@click.option("--no-report", is_flag=True, help="Write only result.json and the tables.")
+@support.no_report_flag
 def command(
     videos: Sequence[Path], dual_task: Sequence[Path], output: Path | None, no_report: bool, **options: Any
 ) -> None:
@@ -50,7 +49,7 @@ def command(
             for i, path in enumerate(paths)
         ]
     result = Session(support.create_context(options | {PROTOCOL.name: "tug"})).run(inputs)
-    for pool in result.data["conditions"] or [result.data]:
+    for pool in pools(result.data):
         if data := pool["indices"].get("tug"):
             click.echo(display.in_words(data))
     analyze.finish(result, output or analyze.folder_for(result, videos[0]), report=not no_report)

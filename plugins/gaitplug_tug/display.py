@@ -43,11 +43,8 @@ def _seconds(value_s: float, estimated: bool, decimals: int = 1) -> str:
 
 
 def _steps(counted: Json) -> str:
-    return (
-        MISSING
-        if counted["steps"] is None
-        else "\N{GREATER-THAN OR EQUAL TO} " * counted["steps_at_least"] + str(counted["steps"])
-    )
+    at_least = "\N{GREATER-THAN OR EQUAL TO} " * counted["steps_at_least"]
+    return MISSING if counted["steps"] is None else f"{at_least}{counted['steps']}"
 
 
 def _mean_time(data: Json) -> str:

@@ -50,11 +50,9 @@ class Tug(TaskProtocol):
             "standard": standard and not found.too_far,
         }
         trial = steps.completed(trial.replace(doubts=(*trial.doubts, *doubts)), phases[0].end_s, last_s)
-        trial = trial.replace(
-            phases=phases,
-            events=tuple(event for event in trial.events if first_s < event.time_s < last_s),
-            details={**trial.details, "tug": facts},
-        ).noting("warning", *found.warnings)
+        events = tuple(event for event in trial.events if first_s < event.time_s < last_s)
+        trial = trial.replace(phases=phases, events=events).with_details(tug=facts)
+        trial = trial.noting("warning", *found.warnings)
         if not standard:
             text = f"The person went {found.distance_m:.1f} m from the seat, so this is not the 3 m test."
             trial = trial.noting("warning", text)

@@ -38,7 +38,7 @@ def completed(trial: Trial, up_s: float, down_s: float) -> Trial:
     cues = Cues.of(trial)
     feet = between_feet(cues)
     feet = signals.where_seen(signals.moving_mean(feet, SMOOTH_S * trial.rate_hz), signals.seen(feet))
-    strikes = [event for event in trial.events if event.kind == "foot_strike"]
+    strikes = trial.strikes
     false = {e for e in strikes if e.origin == "keypoints" and _is_a_jolt(cues, feet, e)}
     false |= set(_passings(cues, feet, [e for e in strikes if e not in false]))
     strikes = [e for e in strikes if e not in false]

@@ -4,10 +4,7 @@ import numpy as np
 
 from gaitplug.keypoints import HIP, KNEE, Bodies, Choice, Rows
 from gaitplug.notes import Note
-from gaitplug.signals import (
-    interpolated,
-    moving_quantile,
-)
+from gaitplug.signals import interpolated, moving_quantile
 from gaitplug.trial import Array, Mask
 
 SEATED, UPRIGHT = 0.15, 0.19  # the hips over the knees, in statures; 0.245 with straight legs

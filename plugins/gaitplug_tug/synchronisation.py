@@ -12,7 +12,6 @@ import numpy as np
 from scipy.signal import correlate
 
 from gaitplug import signals
-from gaitplug.errors import InputError
 from gaitplug.trial import Array, Trial
 from gaitplug_tug import claps
 from gaitplug_tug.cues import Cues
@@ -35,9 +34,7 @@ class Alignment:
 
 def align(side: Trial, front: Trial, given_s: float | None) -> Alignment:
     if front.space != "image" or len(front.times_s) < 4:
-        raise InputError(
-            front.file or front.name, "is not a camera's view of the test", "Give --front a video."
-        )
+        raise front.refusal("is not a camera's view of the test", "Give --front a video.")
     moved_s = by_movement_s(side, front)
     if given_s is not None:
         if moved_s is None or abs(moved_s - given_s) <= AGREE_S:
@@ -54,7 +51,7 @@ def align(side: Trial, front: Trial, given_s: float | None) -> Alignment:
     if moved_s is not None:
         return Alignment(moved_s, "walk")
     cause = f"cannot be aligned with {side.name}: they share no clap, and the movement does not match"
-    raise InputError(front.file or front.name, cause, REMEDY)
+    raise front.refusal(cause, REMEDY)
 
 
 def _claps_s(trial: Trial) -> Array:

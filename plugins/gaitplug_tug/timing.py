@@ -7,7 +7,6 @@ from itertools import pairwise
 import numpy as np
 
 from gaitplug import signals
-from gaitplug.errors import InputError
 from gaitplug.trial import Array, Trial
 from gaitplug_tug import chair, start_time, turns
 from gaitplug_tug.chair import Excursion
@@ -46,7 +45,7 @@ def time(trial: Trial) -> Timing:
         first, *others = _tests(cues)
     except NoTest as reason:
         remedy = REMEDY + AMONG_OTHERS * (len(trial.details.people) > 1)
-        raise InputError(trial.file or trial.name, f"holds no Timed Up and Go ({reason})", remedy) from None
+        raise trial.refusal(f"holds no Timed Up and Go ({reason})", remedy) from None
     if not others:
         return first
     later = "; ".join(_how_to_pick(*pair) for pair in pairwise([first, *others]))
@@ -141,7 +140,7 @@ def _checked_distance(cues: Cues, distance: Array, up_s: float, down_s: float, t
     far = signals.moving_mean(distance, 0.5 * trial.rate_hz)[upright]
     far = far[np.isfinite(far)]
     furthest = float(far.max(initial=0))
-    steps = sum(event.kind == "foot_strike" and up_s < event.time_s < down_s for event in trial.events)
+    steps = sum(up_s < strike.time_s < down_s for strike in trial.strikes)
     stepping = steps >= MIN_STEPS or hidden(trial, "ankle")[upright].mean() > MOSTLY_HIDDEN
     if furthest < MIN_DISTANCE and not (trial.space == "image" and turns and stepping):
         raise NoTest(NO_WALK)

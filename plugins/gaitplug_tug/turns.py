@@ -92,8 +92,7 @@ def _turned_rad(cues: Cues, upright: slice, headway: Array) -> Array:
 def _stuck(cues: Cues, turned: Array, headway: Array) -> Mask:
     """Side on to the path, and for a while neither turning nor getting anywhere."""
     slow = np.abs(_rate(cues, np.abs(turned), 0.8)) < STUCK_RAD_S
-    stuck: Mask = slow & (np.abs(np.sin(turned)) > np.sin(SIDE_ON_RAD)) & (np.abs(headway) < UNDER_WAY)
-    return stuck
+    return slow & (np.abs(np.sin(turned)) > np.sin(SIDE_ON_RAD)) & (np.abs(headway) < UNDER_WAY)
 
 
 def _reversals_s(times_s: Array, turned: Array, headway: Array) -> tuple[float, float]:

@@ -42,13 +42,12 @@ class TwoCameras(FootfallLocator):
             raise OptionError("--front-floor and --front-offset need --front, the second video.")
         if "tug" not in trial.details or trial.space != "image":
             cause = "is not the side video of a Timed Up and Go, so it has no use for a front camera"
-            raise InputError(trial.file or trial.name, cause, "Use `gaitplug tug`, or leave out --front.")
+            raise trial.refusal(cause, "Use `gaitplug tug`, or leave out --front.")
         trial, front = _aligned(trial, _read(path, context), context)
         trial, from_side = self._from_the_side(trial, context)
         if (marks := context[FRONT_FLOOR]) is None:
-            return trial.noting(
-                "warning", "The front camera gives no step width without --front-floor."
-            ), from_side
+            text = "The front camera gives no step width without --front-floor."
+            return trial.noting("warning", text), from_side
         own = context.without(FRONT, FRONT_FLOOR, FRONT_OFFSET).with_values({FLOOR.name: marks})
         front, from_front = context.host.footfall_locators["floor"].locate(front, own)
         trial = _with_notes_of(trial, front)
@@ -84,9 +83,7 @@ def _aligned(side: Trial, front: Trial, context: Context) -> tuple[Trial, Trial]
     times_s = front.times_s + found.offset_s
     if times_s[0] > side.phases[-1].end_s or times_s[-1] < side.phases[0].start_s:
         cause = f"shows nothing of the test at an offset of {found.offset_s:.2f} s"
-        raise InputError(
-            front.file or front.name, cause, "Give --front-offset as side time minus front time."
-        )
+        raise front.refusal(cause, "Give --front-offset as side time minus front time.")
     facts = {"offset_s": found.offset_s, "aligned_by": found.method}
     note = f"The cameras were aligned by {METHODS[found.method]}, at an offset of {found.offset_s:+.2f} s."
     side = side.with_details(front=facts).noting("inferred", note)
@@ -101,8 +98,8 @@ def _aligned(side: Trial, front: Trial, context: Context) -> tuple[Trial, Trial]
 
 def _with_notes_of(trial: Trial, front: Trial) -> Trial:
     notes = (Note(note.kind, f"Front camera: {note.text}") for note in front.history)
-    details = {**trial.details, "front": {**trial.details["front"], "floor": front.details.get("floor")}}
-    return trial.replace(history=(*trial.history, *notes), details=details)
+    facts = {**trial.details["front"], "floor": front.details.get("floor")}
+    return trial.with_notes(*notes).with_details(front=facts)
 
 
 def _on_the_clock_of(side: Trial, footfalls: Sequence[Footfall]) -> list[Footfall]:

@@ -139,7 +139,7 @@ class FootfallLocatorContract(StageContract):
 
     def test_places_strikes_once_each(self) -> None:
         for scene, trial, (_, footfalls) in self.accepted():
-            strikes = {(event.side, event.time_s) for event in trial.events if event.kind == "foot_strike"}
+            strikes = {(event.side, event.time_s) for event in trial.strikes}
             placed = [(footfall.side, footfall.time_s) for footfall in footfalls]
             assert len(placed) == len(strikes & set(placed)), (
                 f"each has its own strike's side and time ({scene})"

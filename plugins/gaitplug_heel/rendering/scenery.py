@@ -29,11 +29,9 @@ def room(rng: Generator, heel_row_px: float, clothes: Array) -> Array:
     image = Image.new("RGB", (width, height), _ink(floor))
     draw = ImageDraw.Draw(image)
     for _ in range(rng.choice([0, 0, 1, 2])):
-        slope, ink, thickness = (
-            np.tan(rng.uniform(-1.4, 1.4)),
-            floor * rng.uniform(0.3, 1.3),
-            rng.integers(1, 5),
-        )
+        slope = np.tan(rng.uniform(-1.4, 1.4))
+        ink = floor * rng.uniform(0.3, 1.3)
+        thickness = rng.integers(1, 5)
         for row in rng.uniform(-height, 2 * height, rng.integers(2, 9)):
             draw.line(
                 [(0, row - slope * width / 2), (width, row + slope * width / 2)], _ink(ink), int(thickness)

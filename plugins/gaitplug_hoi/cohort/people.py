@@ -12,6 +12,7 @@ from gaitplug.errors import InputError
 from gaitplug.inputs import Entry, read_manifest
 from gaitplug.landmarks import Side
 from gaitplug.tables import header_key, parse_number
+from gaitplug.trial import SEXES
 from gaitplug_hoi.calibration import HEALTHY, UNGRADED
 
 T = TypeVar("T")
@@ -30,12 +31,6 @@ _IS_PATIENT = dict.fromkeys(("healthy", "control", "controls", "hea", "asymptoma
 )
 _SIDES: dict[str, Side] = {"left": "left", "l": "left", "right": "right", "r": "right"}
 _GRADES = {spelling: grade for grade in range(5) for spelling in (f"{grade}", f"{grade}.0")}
-_SEXES: dict[str, Literal["female", "male"]] = {
-    "female": "female",
-    "f": "female",
-    "male": "male",
-    "m": "male",
-}
 _VISITS = {
     **dict.fromkeys(("before", "pre", "preop", "pre_op", "pre_surgery", "baseline", "m0", ""), BEFORE),
     **dict.fromkeys(("after", "post", "postop", "post_op", "post_surgery", "m6"), AFTER),
@@ -108,7 +103,7 @@ def person_of(
         is_patient,
         side,
         grade if is_patient else None,
-        facts.choice("sex", _SEXES),
+        facts.choice("sex", SEXES),
         facts.number("age", 1, 120),
         facts.number("bmi", 8, 100),
     )
@@ -134,10 +129,7 @@ class _Facts:
     def number(self, fact: str, least: float, most: float) -> float | None:
         texts, values = self._texts(fact, can_change=True), set()
         for text in texts:
-            try:
-                value = parse_number(text)
-            except ValueError:
-                value = math.nan
+            value = parse_number(text, invalid=math.nan)
             if not least <= value <= most:
                 raise self.refusal(f"the {fact} {text!r} is no number from {least} to {most}", "Correct it.")
             values.add(value)

@@ -34,15 +34,8 @@ def ranking(results: Json) -> Grid:
     scores, matrix = results["ranking"], results["correlations"]
     colours = [figures.INK if place < selection.CANDIDATES else figures.AXIS for place in range(len(scores))]
     bars = {"type": "bar", "x": list(scores), "y": list(scores.values()), "marker": {"color": colours}}
-    heat = {
-        "type": "heatmap",
-        "x": matrix["names"],
-        "y": matrix["names"],
-        "z": matrix["r"],
-        "zmin": -1,
-        "zmax": 1,
-    }
-    colouring = {"colorscale": "RdBu", "colorbar": {"thickness": 10}}
+    heat = {"type": "heatmap", "x": matrix["names"], "y": matrix["names"], "z": matrix["r"]}
+    colouring = {"zmin": -1, "zmax": 1, "colorscale": "RdBu", "colorbar": {"thickness": 10}}
     square = figures.layout("", "", xaxis={"dtick": 1}, yaxis={"dtick": 1, "autorange": "reversed"})
     return Grid(
         [
@@ -60,18 +53,11 @@ def profiles(cases: Sequence[Case]) -> Grid:
 
 
 def about_the_line(cases: Sequence[Case], line: Line, visits: Sequence[str], *, by_grade: bool) -> Grid:
-    items = [
-        plots.line_figure(
-            f"{visit.capitalize()} surgery",
-            line,
-            {
-                name: np.vstack(list(legs.values()))
-                for name, legs in statistics.legs_at(cases, visit, by_grade=by_grade).items()
-            },
-            height_px=290,
-        )
-        for visit in visits
-    ]
+    items = []
+    for visit in visits:
+        groups = statistics.legs_at(cases, visit, by_grade=by_grade)
+        pairs = {name: np.vstack(list(legs.values())) for name, legs in groups.items()}
+        items.append(plots.line_figure(f"{visit.capitalize()} surgery", line, pairs, height_px=290))
     boxes = _boxes(statistics.index_groups(cases, line, by_grade=by_grade))
     return Grid([*items, boxes], "By grade (figure 4A-C)" if by_grade else "By leg (figure 4D-F)")
 

@@ -96,18 +96,10 @@ def conduct(cases: Sequence[Case], progress: Progress, *, lstm: bool, seed: int)
 def omissions(cases: Sequence[Case]) -> dict[str, str]:
     few = f"It needs two classes of at least {fitting.FOLDS} people."
     unknown = f"It is known for under {tasks.MIN_KNOWN_SHARE:.0%} of the people, or does not vary."
-    return {
-        **{
-            f"the task {task.lower()}": few
-            for task in TASKS
-            if not tasks.can_be_learned(tasks.labels_of(cases, task))
-        },
-        **{
-            f"the risk factor {name}": unknown
-            for name in tasks.RISK_FACTORS
-            if name not in tasks.risk_of(cases)
-        },
-    }
+    unlearnable = [task for task in TASKS if not tasks.can_be_learned(tasks.labels_of(cases, task))]
+    absent = [name for name in tasks.RISK_FACTORS if name not in tasks.risk_of(cases)]
+    omitted = {f"the task {task.lower()}": few for task in unlearnable}
+    return omitted | {f"the risk factor {name}": unknown for name in absent}
 
 
 def _inputs(samples: Samples) -> dict[str, Samples]:

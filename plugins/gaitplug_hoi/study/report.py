@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from gaitplug.report import Grid, Section, Table, Text
+from gaitplug.report.parameters import MISSING
 from gaitplug.trial import Json
 from gaitplug_hoi import section
 from gaitplug_hoi.calibration import HEALTHY
@@ -16,7 +17,6 @@ from gaitplug_hoi.study import charts, selection
 from gaitplug_hoi.study.experiments import GAIT_ONLY, LSTM, MLP, SUBGROUPS, SVM
 from gaitplug_hoi.study.tasks import TASKS
 
-ABSENT = "\N{EN DASH}"
 # From the text of the paper, on the Bertaux data set.
 PAPER_REMOVED = ("132 (4)", "811 (7)", "147", "24", "244 (25)", "")
 PAPER_SVM = ("84 %", "91 %", "41 %")
@@ -70,7 +70,7 @@ def _beside_the_paper(fit: Fit, results: Json) -> Table:
 
     def accuracy(task: str, *names: str) -> str:
         means = [scores[name][task]["mean"] for name in names if task in scores.get(name, {})]
-        return ", ".join(f"{100 * mean:.0f} %" for mean in means) or ABSENT
+        return ", ".join(f"{100 * mean:.0f} %" for mean in means) or MISSING
 
     candidates = sorted(list(results["ranking"])[: selection.CANDIDATES], key=selection.NAMES.index)
     models = [name for name in (SVM, MLP, LSTM) if name in scores]
@@ -108,7 +108,7 @@ def _cleaning(fit: Fit) -> Table:
 def _people(cases: Sequence[Case]) -> Table:
     def spread(values: list[float | None]) -> str:
         known = [value for value in values if value is not None]
-        return f"{np.mean(known):.1f} ± {np.std(known, ddof=1):.1f}" if len(known) > 1 else ABSENT
+        return f"{np.mean(known):.1f} ± {np.std(known, ddof=1):.1f}" if len(known) > 1 else MISSING
 
     rows = []
     for group in sorted({case.person.group for case in cases}, key=lambda name: (name != HEALTHY, name)):
@@ -126,7 +126,7 @@ def _pairs(results: Json) -> Table:
             ", ".join(pair["features"]),
             _number(pair["r_squared"]),
             *(
-                f"{100 * pair['accuracy'][task]:.0f} %" if task in pair["accuracy"] else ABSENT
+                f"{100 * pair['accuracy'][task]:.0f} %" if task in pair["accuracy"] else MISSING
                 for task in TASKS
             ),
         ]
@@ -214,11 +214,9 @@ def _part(results: Json, part: str) -> list[Json]:
 
 def _scores(rows: Sequence[Json]) -> Table:
     def shown(score: Json | None) -> str:
-        return (
-            f"{100 * score['mean']:.0f} ± {100 * score['sd']:.0f} ({100 * score['chance']:.0f})"
-            if score
-            else ABSENT
-        )
+        if not score:
+            return MISSING
+        return f"{100 * score['mean']:.0f} ± {100 * score['sd']:.0f} ({100 * score['chance']:.0f})"
 
     cells = [
         [row["model"], row["condition"], *(shown(row["scores"].get(task)) for task in TASKS)] for row in rows
@@ -227,7 +225,7 @@ def _scores(rows: Sequence[Json]) -> Table:
 
 
 def _number(value: float | None, decimals: int = 2) -> str:
-    return ABSENT if value is None else f"{value:.{decimals}f}"
+    return MISSING if value is None else f"{value:.{decimals}f}"
 
 
 def _p(value: float | None, equals: str = "") -> str:

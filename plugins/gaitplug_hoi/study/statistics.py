@@ -32,12 +32,8 @@ def legs_at(cases: Sequence[Case], visit: str, *, by_grade: bool) -> dict[str, d
         if case.affected is None:
             groups.setdefault(HEALTHY, {})[person.id] = case.visits[BEFORE].features[:, PAIR]
         elif gait := case.visits.get(visit):
-            rows = (
-                {person.group: case.affected}
-                if by_grade
-                else {"affected": case.affected, "unaffected": 1 - case.affected}
-            )
-            for name, row in rows.items():
+            by_leg = {"affected": case.affected, "unaffected": 1 - case.affected}
+            for name, row in ({person.group: case.affected} if by_grade else by_leg).items():
                 groups.setdefault(name, {})[person.id] = gait.features[[row]][:, PAIR]
     return groups
 

@@ -3,7 +3,7 @@
 import json
 from typing import Annotated, Any
 
-from fastapi import Depends, Request, Response
+from fastapi import BackgroundTasks, Depends, Request, Response
 
 from gaitplug.errors import InputError
 from gaitplug_review.open_visit import OpenVisit
@@ -30,6 +30,15 @@ def _ready(store: Store, visit_id: str) -> OpenVisit:
 
 
 Ready = Annotated[OpenVisit, Depends(_ready)]
+
+
+async def _edited(store: Store, open_visit: Ready, later: BackgroundTasks) -> OpenVisit:
+    """Once the reply is sent, the table of heel labels is brought into step with the edit."""
+    later.add_task(store.training.update, open_visit)
+    return open_visit
+
+
+Edited = Annotated[OpenVisit, Depends(_edited)]
 
 
 async def _review(open_visit: Ready, number: int) -> TrialReview:

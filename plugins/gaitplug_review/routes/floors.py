@@ -3,17 +3,16 @@
 import tempfile
 from pathlib import Path
 
-from fastapi import APIRouter, BackgroundTasks, Response
+from fastapi import APIRouter, Response
 from pydantic import BaseModel, FiniteFloat, PositiveInt
 
 from gaitplug.errors import InputError
 from gaitplug.floor import Floor
 from gaitplug.trial import Json
 from gaitplug_review.open_visit import Change, OpenVisit
-from gaitplug_review.routes.common import Ready, Store, reply
+from gaitplug_review.routes.common import Edited, Ready, Store, reply
 from gaitplug_review.views import floor as views
 from gaitplug_review.views import visit
-from gaitplug_review.visit_store import VisitStore
 
 router = APIRouter(prefix="/api")
 
@@ -54,20 +53,19 @@ def download(open_visit: Ready) -> Response:
 
 
 @router.put("/visits/{visit_id}/floor")
-def save(store: Store, open_visit: Ready, marks: Marks, later: BackgroundTasks) -> Response:
+def save(open_visit: Edited, marks: Marks) -> Response:
     with tempfile.TemporaryDirectory(dir=open_visit.visit.folder, prefix=".") as scratch:
         marks.floor().write(path := Path(scratch, "floor.json"))
         content = {"text": path.read_text(encoding="utf-8")}
-    return _changed(store, open_visit, content, later)
+    return _changed(open_visit, content)
 
 
 @router.delete("/visits/{visit_id}/floor")
-def remove(store: Store, open_visit: Ready, later: BackgroundTasks) -> Response:
-    return _changed(store, open_visit, {}, later)
+def remove(open_visit: Edited) -> Response:
+    return _changed(open_visit, {})
 
 
-def _changed(store: VisitStore, open_visit: OpenVisit, content: Json, later: BackgroundTasks) -> Response:
+def _changed(open_visit: OpenVisit, content: Json) -> Response:
     with open_visit.lock:
         open_visit.change(Change(None, content))
-    later.add_task(store.training.update, open_visit)
     return reply(visit.state(open_visit))

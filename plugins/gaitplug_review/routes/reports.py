@@ -20,9 +20,8 @@ Ids = Annotated[list[str], Query(alias="visit")]
 @router.get("/visits/{visit_id}/report.{form}")
 def report(store: Store, open_visit: Ready, form: Form) -> Response:
     with open_visit.lock:
-        result = open_visit.result or _saved(
-            store, open_visit.visit
-        )  # its recordings may be out of reach today
+        # Its recordings may be out of reach today.
+        result = open_visit.result or _saved(store, open_visit.visit)
     return _served(result.to_html(), form)
 
 

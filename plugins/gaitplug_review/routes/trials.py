@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, BackgroundTasks, Body, Response
+from fastapi import APIRouter, Body, Response
 from pydantic import NonNegativeInt
 
 from gaitplug import heel_labels
@@ -12,7 +12,7 @@ from gaitplug.landmarks import Side
 from gaitplug_review import edits
 from gaitplug_review.frames import jpeg
 from gaitplug_review.open_visit import Change
-from gaitplug_review.routes.common import Ready, Reviewed, Store, reply
+from gaitplug_review.routes.common import Edited, Ready, Reviewed, Store, reply
 from gaitplug_review.trial_review import TrialReview
 from gaitplug_review.views import heels, visit
 from gaitplug_review.views import trial as views
@@ -29,11 +29,7 @@ def view(open_visit: Ready, review: Reviewed) -> Response:
 
 @router.post("/trials/{number}/edits")
 def edit(
-    store: Store,
-    open_visit: Ready,
-    review: Reviewed,
-    asked: Annotated[edits.AnyEdit, Body()],
-    later: BackgroundTasks,
+    store: Store, open_visit: Edited, review: Reviewed, asked: Annotated[edits.AnyEdit, Body()]
 ) -> Response:
     with open_visit.lock:
         store.allowed.checked(review.recording.path)
@@ -42,18 +38,16 @@ def edit(
             raise InputError(review.trial.name, "was corrected somewhere else meanwhile", "Reload this page.")
         if (corrected := edits.corrected(review, asked)) != review.corrections:
             open_visit.change(Change(review, corrected))
-    later.add_task(store.training.update, open_visit)
     return reply(visit.state(open_visit))
 
 
 @router.post("/history/{way}")
-def step(store: Store, open_visit: Ready, way: Literal["undo", "redo"], later: BackgroundTasks) -> Response:
+def step(open_visit: Edited, way: Literal["undo", "redo"]) -> Response:
     """Also says which trial changed, so that the page can show it."""
     with open_visit.lock:
         changes = (open_visit.done if way == "undo" else open_visit.undone)[-1:]
         open_visit.step(back=way == "undo")
         changed = next((open_visit.walks.index(change.review) for change in changes if change.review), None)
-    later.add_task(store.training.update, open_visit)
     return reply(visit.state(open_visit) | {"changed": changed})
 
 

@@ -21,10 +21,8 @@ def judged(review: TrialReview) -> list[Json]:
     if review.analysis:
         used, left_out = review.analysis.cycles, review.analysis.left_out
     else:  # a dropped cycle must still be listed, to be used again
-        used, left_out = (
-            (),
-            (*faulty, *unsteady, *(dataclasses.replace(s, name="not measured") for s in steady)),
-        )
+        used = ()
+        left_out = (*faulty, *unsteady, *(dataclasses.replace(s, name="not measured") for s in steady))
     usual = {side: _usual([c for c in used if c.side == side]) for side in {cycle.side for cycle in used}}
     has_offs = any(event.kind == "foot_off" for event in review.shown.events)
     rows = [_row(review, c, None, _doubt(c, *usual[c.side], has_offs)) for c in used]

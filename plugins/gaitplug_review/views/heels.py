@@ -18,7 +18,7 @@ FRAMES = 3  # the strike's and the next two
 def strikes(review: TrialReview) -> list[Json]:
     from_side = view.from_side(review.shown)
     found = []
-    for strike in (event for event in review.shown.events if event.kind == "foot_strike"):
+    for strike in review.shown.strikes:
         sideways = from_side[np.abs(review.shown.times_s - strike.time_s).argmin()]
         placed = _near(review.shown.details.get("heel_pixels", ()), strike.side, "strike_s", strike.time_s)
         if crops := _crops(review, strike, placed):

@@ -6,7 +6,7 @@ from gaitplug import body
 from gaitplug.landmarks import SIDES
 from gaitplug.pictures.skeleton import HEAD_RADIUS, Pose
 from gaitplug.pipeline import PARAMETERS, normalise
-from gaitplug.record import plain
+from gaitplug.record import plain, pools
 from gaitplug.report import curves, parameters
 from gaitplug.session import Result
 from gaitplug.trial import Json, Span, Trial
@@ -25,7 +25,8 @@ POSES_AT_ONCE = 100
 
 def view(open_visit: OpenVisit, review: TrialReview) -> Json:
     trial, result = review.shown, open_visit.result
-    pool = _pool(result, trial) if result else None
+    pooled = pools(result.data) if result else []
+    pool = next((pool for pool in pooled if pool["condition"] == trial.condition), None)
     angles = [name for names in DRAWN for name in [n for n in names if _has(trial, n)][:1]]
     size_px = trial.details.image_size_px if trial.space == "image" else None
     facts = {
@@ -81,11 +82,6 @@ def _ground(trial: Trial) -> float | None:
 
 def _has(trial: Trial, angle: str) -> bool:
     return any(f"{side}_{angle}" in trial.angles for side in SIDES)
-
-
-def _pool(result: Result, trial: Trial) -> Json | None:
-    pools = result.data["conditions"] or [result.data]
-    return next((pool for pool in pools if pool["condition"] == trial.condition), None)
 
 
 def _with_curves(trial: Trial, rows: list[Json], angles: list[str]) -> list[Json]:
