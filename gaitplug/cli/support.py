@@ -26,6 +26,7 @@ METAVARS = {float: "NUMBER", int: "N", str: "TEXT", Path: "PATH"}
 output_flag = click.option(
     "-o", "--output", metavar="DIR", type=PATH, help="Where to write; by default a new folder."
 )
+# The `--no-report` flag of a command that saves a result.
 no_report_flag = click.option("--no-report", is_flag=True, help="Write only result.json and the tables.")
 
 

@@ -171,11 +171,11 @@ class Command(Provider, Protocol):
 
 @dataclass
 class LazyCommand(Command):
-    """A command whose module is imported only when it is run. `target` is written `package.module:name`."""
+    """A command whose module is imported only when it is run."""
 
-    name: str
-    summary: str
-    target: str
+    name: str  # typed after `gaitplug`
+    summary: str  # one line for `gaitplug plugins`
+    target: str  # where the Click command is, as `package.module:name`
 
     def command(self) -> click.Command:
         """The Click command at `target`."""
