@@ -37,7 +37,9 @@ class Context:
         if unknown := sorted(options.keys() - known.keys()):
             raise OptionError(f"Unknown option {', '.join(unknown)}. The options are {', '.join(known)}.")
         values = {
-            name: _parsed(known[name], value) for name, value in options.items() if value not in (None, ())
+            name: _parsed(known[name], value)
+            for name, value in options.items()
+            if value is not None and not (isinstance(value, tuple) and not value)
         }
         return cls(host, values, progress)
 

@@ -49,6 +49,7 @@ class Option(Generic[T]):
     choices: tuple[str, ...] = ()  # the only values allowed, if there are any
     repeatable: bool = False  # whether it can be given several times; see `Context.all`
     tidy: Callable[[Any], Any] | None = None  # gives the value's usual form, or raises ValueError
+    guess: Callable[[float], str] | None = None  # says what a number that is not `between` may have meant
 
     @property
     def flag(self) -> str:
@@ -64,7 +65,8 @@ class Option(Generic[T]):
         except (TypeError, ValueError):
             raise self._refusal(value, "is not valid") from None
         if self.between and not self.between[0] <= float(str(parsed)) <= self.between[1]:
-            raise self._refusal(value, f"is not between {self.between[0]:g} and {self.between[1]:g}")
+            meant = self.guess(float(str(parsed))) if self.guess else ""
+            raise self._refusal(value, f"is not between {self.between[0]:g} and {self.between[1]:g}{meant}")
         if self.choices and parsed not in self.choices:
             raise self._refusal(value, f"is not one of {', '.join(self.choices)}")
         return parsed
@@ -88,11 +90,17 @@ def iso_date(text: str) -> str:
     return day
 
 
+def _in_metres(height: float) -> str:
+    units = {"inches": 0.0254, "centimetres": 0.01, "millimetres": 0.001, "feet": 0.3048}
+    unit = next((unit for unit, metres in units.items() if 0.75 <= height * metres <= 2.2), None)
+    return f". If that is in {unit}, give {height * units[unit]:.2f}" if unit else ""
+
+
 SOURCE = Option("source", str, "Pose source to read with; by default it is recognised.")
 TRIAL = Option("trial", str, "Name of the one trial to take from an input that holds several.")
 PERSON = Option("person", int, "Which body to follow, from 0, as `gaitplug info` lists them.", (0, 100_000))
 FPS = Option("fps", float, "Frames per second as filmed, where the file has none or is slowed.", (5, 2000))
-HEIGHT = Option("height", float, "Body height in metres, such as 1.75.", (0.5, 2.6))
+HEIGHT = Option("height", float, "Body height in metres, such as 1.75.", (0.5, 2.6), guess=_in_metres)
 MASS = Option("mass", float, "Body mass in kilograms.", (5, 350))
 AGE = Option("age", float, "Age in years.", (0.5, 120))
 STATIC = Option("static", Path, "The standing calibration trial.")
@@ -115,6 +123,7 @@ ANONYMISE = Option("anonymise", bool, "Leave names, paths and the video's pictur
 
 PDF = Option("pdf", bool, "Also write report.pdf, printed by this computer's Chrome, Edge or Chromium.")
 
+RAMP = Option("ramp", bool, "The floor or treadmill really slopes, so the file's vertical is kept.")
 START = Option("start", float, "Analyse from this time, in seconds on the recording's clock.", (-1e7, 1e7))
 END = Option("end", float, "Analyse up to this time.", (-1e7, 1e7))
 LOWPASS = Option(
@@ -132,6 +141,6 @@ RECORD = (
 
 HOST_OPTIONS: tuple[Option[Any], ...] = (
     *(SOURCE, TRIAL, PERSON, FPS, HEIGHT, MASS, AGE, STATIC),
-    *(ANGLES, EVENTS, PROTOCOL, CYCLES, CONDITION, START, END, LOWPASS),
+    *(ANGLES, EVENTS, PROTOCOL, CYCLES, CONDITION, START, END, LOWPASS, RAMP),
     *(*RECORD, OVERLAY, PDF, ANONYMISE),
 )

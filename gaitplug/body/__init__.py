@@ -33,6 +33,9 @@ STAND_INS: dict[str, tuple[tuple[str, ...], ...]] = {
 MARKERLESS_SETS = ("OpenCap", "keypoints")
 # From each landmark over the knee to the ankle, in statures. Adults differ by 3 %; small children have less.
 LEG_SHARES = {"asis": 0.515, "hip": 0.475, "trochanter": 0.472, "iliac_crest": 0.545}
+CHILDRENS_LEGS = (0.75, 1.5), (0.82, 1.0)  # heights in metres, and the legs' share of an adult's proportion
+TRUNK_SHARE = 0.3  # from the pelvis to the neck, in statures
+MAX_SIZE_RATIO = 1.15
 HEADING_WINDOW_S = 1.5
 STRAIGHT_WITHIN_DEG = 15
 
@@ -100,6 +103,18 @@ def pelvis(trial: Trial) -> Array:
 
 
 @cached
+def pelvis_centre(trial: Trial) -> Array:
+    """Half way from the ASIS to the sacrum or the PSIS; NaN without them."""
+
+    def between(name: str) -> list[Array]:
+        pair = [trial.points[key] for side in SIDES if (key := f"{side}_{name}") in trial.points]
+        return [signals.mean_of(pair)] if len(pair) == 2 else []
+
+    sacrum = [trial.points["sacrum"]] if "sacrum" in trial.points else []
+    return (_best(trial, between("asis")) + _best(trial, between("psis") + sacrum)) / 2
+
+
+@cached
 def neck(trial: Trial) -> Array:
     """The base of the neck in each frame, from the shoulders or else a neck marker."""
     named = [trial.points[name] for name in ("neck", "c7") if name in trial.points]
@@ -140,6 +155,18 @@ def stature_m(trial: Trial) -> float:
         if np.isfinite(leg_m := signals.median(np.array(legs))):
             return leg_m / share
     return float("nan")
+
+
+def fits_height(trial: Trial, height_m: float) -> bool:
+    """Whether the points can be those of a person of this height; also true if they show no size.
+
+    Legs that are short beneath a trunk of the usual size are a person's build, and no error of scale.
+    """
+    ratio = stature_m(trial) / height_m / np.interp(height_m, *CHILDRENS_LEGS)
+    if ratio < 1 / MAX_SIZE_RATIO:
+        trunk = signals.median(signals.length(neck(trial) - pelvis(trial))) / (TRUNK_SHARE * height_m)
+        return bool(trunk > max(0.95, 1.25 * ratio))
+    return not ratio > MAX_SIZE_RATIO
 
 
 @cached

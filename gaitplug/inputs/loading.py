@@ -127,23 +127,23 @@ def read_uncorrected(recording: Recording, context: Context) -> Trial:
 
 
 def with_subject_options(trial: Trial, context: Context) -> Trial:
-    """What the user says about the person wins over what the file says."""
+    """What the user says about the person wins. What it contradicts is kept, to be checked."""
     subject = dataclasses.replace(
         trial.subject,
         height_m=context[HEIGHT] or trial.subject.height_m,
         mass_kg=context[MASS] or trial.subject.mass_kg,
         age_years=context[AGE] or trial.subject.age_years,
     )
-    facts = (
-        ("--height", subject.height_m, trial.subject.height_m),
-        ("--mass", subject.mass_kg, trial.subject.mass_kg),
-    )
-    doubts = [
-        f"{flag} {given:g} was used, but the file says {stated:.3g}. Check it."
-        for flag, given, stated in facts
+    facts = {
+        "file_height_m": (subject.height_m, trial.subject.height_m),
+        "file_mass_kg": (subject.mass_kg, trial.subject.mass_kg),
+    }
+    contradicted = {
+        name: stated
+        for name, (given, stated) in facts.items()
         if given and stated and abs(given / stated - 1) > MAX_DISAGREEMENT
-    ]
-    return trial.replace(subject=subject).noting("warning", *doubts)
+    }
+    return trial.replace(subject=subject).with_details(**contradicted)
 
 
 def recognised(folder: Path, context: Context) -> list[tuple[PoseSource, Path]]:

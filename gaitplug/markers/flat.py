@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gaitplug import signals
+from gaitplug import body, signals
 from gaitplug.context import Context
 from gaitplug.errors import InputError
 from gaitplug.keypoints import Poses, follow, laterality, upright
@@ -17,7 +17,7 @@ from gaitplug.markers import frozen
 from gaitplug.markers.frame import METRES_PER_UNIT, fitting_unit
 from gaitplug.markers.keypoints import Keypoints
 from gaitplug.markers.marker_cloud import MarkerCloud
-from gaitplug.notes import Note
+from gaitplug.notes import Note, NoteType
 from gaitplug.options import HEIGHT
 from gaitplug.trial import Array, Details, Trial
 
@@ -25,6 +25,12 @@ MAX_DEPTH_SHARE = 0.03  # of the lesser movement within the plane; rounding to m
 MAX_LEG_M = 3.0  # files of pixels also claim metres
 PX_PER_M = 512.0  # any scale serves the repairs, and a power of two is undone exactly
 MAX_ROUGHNESS = 1.4  # white noise has 1.83, and the same after a 6 Hz filter at 30 frames a second about 1
+MAX_SIZE_ERROR = 0.05  # within it, the file's own scale is as good as one from the height
+RESCALED = NoteType(
+    "rescaled",
+    "repaired",
+    "The file makes the person about {stature_m:.2f} m tall, so lengths were scaled to {height_m:.2f} m.",
+)
 # From the side, these markers cover a joint. An ASIS does not cover the hip.
 _STAND_INS = {"trochanter": "hip", "knee_lateral": "knee", "ankle_lateral": "ankle", "mt2": "toe"}
 
@@ -112,10 +118,16 @@ def _from_the_cameras_side(poses: Poses) -> Poses:
 
 
 def _in_metres(trial: Trial, context: Context) -> Trial:
-    trial = trial.replace(points={k: point / PX_PER_M for k, point in trial.points.items()}, unit="m")
-    text = "Lengths in a 2D file rest on the height or calibration that its program, such as Sports2D, had"
-    remedy = "For --height to count, give its pixel file." if context[HEIGHT] else "Check that it was set."
-    return trial.noting("warning", f"{text}. {remedy}")
+    """The file's metres rest on a height too, often a default, so one that the user gives outranks them."""
+    scaled = trial.replace(points={k: point / PX_PER_M for k, point in trial.points.items()}, unit="m")
+    if not (height_m := context[HEIGHT]):
+        text = (
+            "Lengths in a 2D file rest on the height or calibration that its program, such as Sports2D, had"
+        )
+        return scaled.noting("warning", f"{text}. Check that it was set, or give --height.")
+    if abs((stature_m := body.stature_m(scaled)) / height_m - 1) > MAX_SIZE_ERROR:
+        return trial.with_notes(RESCALED(stature_m=stature_m, height_m=height_m))
+    return scaled
 
 
 def _is_filtered(points: Mapping[str, Array]) -> bool:

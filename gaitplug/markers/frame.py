@@ -14,7 +14,6 @@ from gaitplug.trial import Array, Trial
 METRES_PER_UNIT = {"mm": 0.001, "m": 1.0, "cm": 0.01, "dm": 0.1, "in": 0.0254, "ft": 0.3048}
 _UNIT_WORDS = {"mil": "mm", "met": "m", "cen": "cm", "inc": "in", "fee": "ft"}
 _LEG_LENGTHS_M = (0.25, 1.45)  # from a toddler's to well beyond the tallest adult's
-_MAX_LEAN_DEG = 25.0
 # The smallest turn that brings each axis up.
 _UPRIGHT = {
     "+Z": [[1, 0, 0], [0, 1, 0], [0, 0, 1]],
@@ -59,10 +58,6 @@ def infer_frame(body: MarkerCloud, stated_unit: str, file: Path) -> tuple[LabFra
     up_axis = nearest_axis(upward)
     rotation = np.array(_UPRIGHT[up_axis], dtype=float)
     notes.append(Note("inferred", f"The file's {up_axis} axis points up."))
-    lean_deg = np.degrees(np.arccos(np.abs(upward).max() / np.linalg.norm(upward)))
-    if lean_deg > _MAX_LEAN_DEG:
-        text = f"The body leans {lean_deg:.0f}° from that axis: check the floor's calibration."
-        notes.append(Note("warning", text))
     if (axis := _mirrored_axis(body, rotation)) is not None:
         rotation[axis] *= -1
         text = (

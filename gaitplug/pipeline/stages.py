@@ -12,7 +12,7 @@ from gaitplug.errors import InputError
 from gaitplug.markers import suggesting
 from gaitplug.notes import TIMES
 from gaitplug.options import ANGLES, CYCLES, END, EVENTS, LOWPASS, PROTOCOL, START
-from gaitplug.pipeline import corrections, curves, cycles, given_cycles, withholding
+from gaitplug.pipeline import corrections, curves, cycles, geometry, given_cycles, withholding
 from gaitplug.pipeline.choosing import choose, noting_unused
 from gaitplug.pipeline.preprocessing import crop, preprocess
 from gaitplug.pipeline.quality import joint_ranges, labels, markers, orientation, outlier_cycles, pace
@@ -46,7 +46,8 @@ def _preprocessing(done: TrialAnalysis, context: Context) -> TrialAnalysis:
     trial = crop(
         corrections.swap_legs(orientation.upright(done.trial, context)), context[START], context[END]
     )
-    return dataclasses.replace(done, trial=preprocess(markers.clean(trial), context[LOWPASS]))
+    trial = preprocess(markers.clean(trial), context[LOWPASS])
+    return dataclasses.replace(done, trial=geometry.against_the_ground(trial, context))
 
 
 def _angles(done: TrialAnalysis, context: Context) -> TrialAnalysis:

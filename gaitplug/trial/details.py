@@ -28,6 +28,8 @@ class Details(dict[str, Any]):
     filtered = Fact(False)  # whether the program that made the file has filtered the points
     person = Fact(0)  # the number of the one who was read, among `people`
     people = Fact[Sequence[Any]](())  # names in a marker file; in a picture, when and where each was seen
+    file_height_m = Fact[float | None](None)  # the file's own, where the user gave a very different one
+    file_mass_kg = Fact[float | None](None)  # the file's own, where the user gave a very different one
 
     marker_set = Fact[str | None](None)  # the name of the set that was recognised
     clusters = Fact[Mapping[str, Sequence[str]]]({})  # the labels of tracking markers, by segment
@@ -47,6 +49,7 @@ class Details(dict[str, Any]):
 
     corrections = Fact[Mapping[str, Any]]({})  # a person's, as the corrections file holds them
     heel_points = Fact[Sequence[Mapping[str, Any]]](())  # those that a person placed
+    follows_pelvis = Fact(False)  # whether the origin does, so that the points show no distance
     belt_speed_mps = Fact[float | None](None)  # a treadmill's speed; None on the ground
     own_name = Fact[str | None](None)  # of an anonymised trial, until it is written
 

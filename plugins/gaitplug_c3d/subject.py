@@ -37,7 +37,8 @@ def read_subject(parameters: Parameters, name: str, alone: bool, leg_m: float) -
     ids = (facts.get("patientid"), name, parameters.text("SUBJECTS", "NAMES"), facts.get("name"))
     mass_kg, age_years = _number(facts, "bodymass", "mass", "weight"), _number(facts, "age")
     height_m, notes = _metres(_number(facts, "height", "bodyheight"), (0.6, 2.5)), []
-    if height_m and (height_m < 1.4 * leg_m or height_m > 2.9 * leg_m):
+    # Beside an ordinary adult's markers such a height is a placeholder. Beside others the scale is in doubt.
+    if height_m and 0.7 < leg_m < 1.15 and not 1.4 * leg_m < height_m < 2.9 * leg_m:
         height_m, notes = None, [Note("left_out", "The body height in the file does not fit its markers.")]
     subject = Subject(
         id=next((text for text in ids if text and isinstance(text, str)), None),

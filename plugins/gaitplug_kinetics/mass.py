@@ -22,6 +22,12 @@ NOT_AS_WEIGHED = NoteType(
     "Forces and moments are withheld: the body mass is given as {stated_kg:.1f} kg, but the plates bore "
     "{weighed_kg:.1f} kg {how}. Give the true mass with --mass, also if a rail or a load explains it.",
 )
+TWO_MASSES = NoteType(
+    "two_masses",
+    "withheld",
+    "Forces and moments are withheld: --mass is {stated_kg:g} kg, but the file says {file_kg:.1f}. Correct "
+    "whichever is wrong, or give a static trial that stands on the plates.",
+)
 NOT_AS_MODELLED = NoteType(
     "mass_not_as_modelled",
     "withheld",
@@ -56,7 +62,9 @@ def _checked(trial: Trial, stated_kg: float, is_given: bool, weighed_kg: float, 
         return trial.with_notes(
             NOT_AS_WEIGHED(*FORCES, *trial.kinetics, stated_kg=stated_kg, weighed_kg=weighed_kg, how=how)
         )
-    file_kg = trial.subject.mass_kg
+    file_kg = trial.details.file_mass_kg
+    if file_kg and not weighed_kg > MIN_KG:
+        return trial.with_notes(TWO_MASSES(*FORCES, *trial.kinetics, stated_kg=stated_kg, file_kg=file_kg))
     if trial.kinetics and file_kg and abs(file_kg / stated_kg - 1) > MAX_DISAGREEMENT:
         return trial.with_notes(NOT_AS_MODELLED(*trial.kinetics, file_kg=file_kg, stated_kg=stated_kg))
     return trial

@@ -12,18 +12,26 @@ from gaitplug.context import Context
 from gaitplug.formats import opensim
 from gaitplug.formats.mot import parse_mot
 from gaitplug.formats.trc import Trc, parse_trc
+from gaitplug.landmarks import SIDES
+from gaitplug.notes import INDICES, LENGTHS, NoteType, leg
 from gaitplug.system.files import decoded
 from gaitplug.trial import SEXES, Subject
 from gaitplug_opencap.entries import OPENSIM, Entry
 from gaitplug_opencap.layout import DRAFT, STATIC, Files
 
 MAX_METADATA_BYTES = 100_000
+IMPOSSIBLE_HEIGHT = NoteType(
+    "impossible_height",
+    "withheld",
+    "Angles and lengths are not given, as OpenCap placed its markers for a height of {height} m. Correct the "
+    "height in OpenCap, and process the session again.",
+)
 
 
 def read_trial(name: str, files: Files, context: Context) -> Trial:
     if files.refusal:
         raise files.refusal
-    trial = _with_subject(_motion(name, files, context), files.metadata)
+    trial = _with_subject(_motion(name, files, context), files.metadata, files.is_mocap)
     if files.static is None:
         return trial
     try:
@@ -88,7 +96,7 @@ def _from_one_camera(trial: Trial, trc: Entry) -> Trial:
     return trial.noting("inferred", "The markers are OpenCap Monocular's, from a single camera.")
 
 
-def _with_subject(trial: Trial, metadata: Entry | None) -> Trial:
+def _with_subject(trial: Trial, metadata: Entry | None, is_mocap: bool) -> Trial:
     if metadata is None:
         return trial
     if (stated := _stated(metadata)) is None:
@@ -99,9 +107,9 @@ def _with_subject(trial: Trial, metadata: Entry | None) -> Trial:
     )
     model = {"opensim_model": stated["openSimModel"]} if "openSimModel" in stated else {}
     trial = trial.replace(subject=subject).with_details(**model)
-    if height_m is None and "height_m" in stated:
-        text = f"The session's height, {stated['height_m']} m, is impossible, and the markers rest on it."
-        return trial.noting("warning", text)
+    if height_m is None and "height_m" in stated and not is_mocap:
+        angles = (name for side in SIDES for name in (f"{side}_pelvis", *leg(side)))
+        return trial.with_notes(IMPOSSIBLE_HEIGHT(*angles, *LENGTHS, INDICES, height=stated["height_m"]))
     return trial
 
 

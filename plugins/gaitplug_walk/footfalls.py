@@ -35,6 +35,8 @@ class InLab(FootfallLocator):
     def lacks(self, trial: Trial, context: Context) -> str | None:
         if trial.space != "lab" or not trial.points:
             return "needs 3D markers"
+        if trial.details.follows_pelvis:
+            return "needs an origin that stays on the floor"
         return (
             None
             if all(signals.seen(body.foot(trial, s)).any() for s in SIDES)

@@ -99,3 +99,9 @@ def test_flat_markers_need_one_that_covers_the_hip(tmp_path):
 )
 def test_a_walk_with_no_noise_is_still_3d(tmp_path, walk):
     assert gaitplug.load(save_trc(tmp_path / "a.trc", synthetic_walk(rate_hz=30, **walk))).space == "lab"
+
+
+def test_a_height_outranks_the_scale_that_a_2d_file_was_given(tmp_path):
+    small = save(tmp_path / "small.trc", {label: 0.8 * point for label, point in flat_m().items()})
+    speed_mps = gaitplug.analyze(small, height=1.72).to_dict()["spatiotemporal"]["speed_mps"]["mean"]
+    assert speed_mps == pytest.approx(1.25, rel=0.05)

@@ -145,7 +145,7 @@ def test_an_option_for_the_other_kind_of_points_is_pointed_out(tmp_path):
 
 def test_a_slip_in_the_height_or_the_frame_rate_is_pointed_out():
     walk = synthetic_walk()
-    assert "the file says 1.72" in gaitplug.analyze(walk, height=1.27).data["trials"][0]["warnings"][0]
+    assert "the file's 1.72 m" in str(gaitplug.analyze(walk, height=1.27).data["trials"][0]["history"])
     doubled = walk.replace(times_s=walk.times_s / 2, events=())
     assert any("frame rate" in text for text in gaitplug.analyze(doubled).data["trials"][0]["warnings"])
 

@@ -75,6 +75,11 @@ def test_the_mass_option_confirms_that_a_rail_took_some_weight():
     assert curves["left_vertical_force"]["mean"][30] == pytest.approx(9.81 * 70 / 84, abs=0.02)
 
 
+def test_two_masses_that_the_plates_cannot_decide_give_no_forces():
+    curves, notes = run(walk(strides=1), mass=55)
+    assert "left_vertical_force" not in curves and "--mass is 55 kg, but the file says 70" in notes
+
+
 def test_whole_strides_on_plates_give_the_mass():
     assert "The body mass is 70.0 kg" in run(walk(subject=Subject()))[1]
 

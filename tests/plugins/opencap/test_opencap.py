@@ -137,6 +137,13 @@ def test_a_session_needs_no_metadata(session, metadata):
     assert (trial.subject.height_m, trial.subject.sex, len(trial.angles)) == (None, None, 16)
 
 
+def test_markers_that_were_placed_for_an_impossible_height_give_only_times(session):
+    (session / "sessionMetadata.yaml").write_text("height_m: 172")
+    data = gaitplug.analyze(session, trial="walk").data
+    assert not data["curves"] and data["spatiotemporal"]["speed_mps"]["mean"] is None
+    assert "height of 172 m" in data["trials"][0]["warnings"][0]
+
+
 def test_damaged_kinematics_cost_only_the_angles(session):
     (session / MOT).write_text("")
     trial = gaitplug.load(session, trial="walk")
