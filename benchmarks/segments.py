@@ -5,17 +5,23 @@ nor, except in the last condition, the offsets that the lab's static calibration
 """
 
 import dataclasses
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 
 import ezc3d
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 import gaitplug
 from benchmarks.agreement import table
-from benchmarks.datasets import DATA
+from benchmarks.datasets import DATA, unpacked
+from gaitplug import body, signals
 from gaitplug.context import Context
-from gaitplug.landmarks import SIDES, SIGNED_ANGLES
+from gaitplug.landmarks import SIDES, SIGNED_ANGLES, Side
+from gaitplug.notes import zero_of
 from gaitplug.pipeline.preprocessing import preprocess
 from gaitplug.trial import Signal, Trial
 from gaitplug_segments import Segments
@@ -29,6 +35,16 @@ REDUCED = {  # the markers taken from the walk, and whether the static is given
     "no medial": (("medial",), False),
     "no heel": (("heel",), False),
     "no ASIS": (("asis",), False),
+}
+TIPS_DEG = (-12, 5, 8, 12, 20, 30)
+FLAT_FOOTED = {
+    "Wands": ("pig-norm-children/*", "pig-*/*Motion[-4]*", "helenhayes/HHMotion.c3d"),
+    "CAST": ("schreiber2019/*_C4_*",),
+    "Other sets": (
+        *("qualisys/GaitMotion*", "fukuchi2018/*.c3d", "opensim/*.c3d", "vanderzee/*.c3d"),
+        "parkinson-shida2023/*walk_[17].c3d",
+    ),
+    "Heel clusters on shoes": ("*/S*/*_PSF_T0[1-3].trc",),
 }
 CENTRES = {f"{side}_{joint}" for side in SIDES for joint in ("hip", "knee", "ankle")}
 
@@ -122,6 +138,53 @@ def departures(data: Path = DATA) -> list[Error]:
     return rows
 
 
+def equinus(data: Path = DATA) -> dict[str, Counter[str]]:
+    """Ankles that come out right, withheld and wrong when flat feet are tipped, by kind of marker set."""
+    context, counts = Context.create(), defaultdict[str, Counter[str]](Counter)
+    for kind, pattern in ((kind, pattern) for kind, patterns in FLAT_FOOTED.items() for pattern in patterns):
+        folder = unpacked("trc/umass.tar.xz") if pattern.endswith(".trc") else data / "c3d"
+        for path in sorted(folder.glob(pattern)):
+            walk = _conditions(preprocess(gaitplug.load(path)), None)["no static"]
+            control = Segments().measure(walk, context)
+            if not all(f"{side}_ankle_dorsiflexion" in control.angles for side in SIDES):
+                continue
+            for sides, angle_deg in product((SIDES[:1], SIDES[1:], SIDES), TIPS_DEG):
+                changed = Segments().measure(tipped(walk, control, sides, angle_deg), context)
+                row = f"{kind}, {'both feet' if len(sides) > 1 else 'one foot'}"
+                for side in sides:
+                    counts[row][f"{angle_deg} {_outcome(changed, control, side, angle_deg)}"] += 1
+    return counts
+
+
+def tipped(walk: Trial, measured: Trial, sides: Sequence[Side], angle_deg: float) -> Trial:
+    """The walk with these feet turned toes down about their ankles, whose centres `measured` has."""
+    points = dict(walk.points)
+    for side in sides:
+        ankle, knee = (measured.points[f"{side}_{joint}"] for joint in ("ankle", "knee"))
+        ahead = body.part(walk, side, "forefoot") - body.rearfoot(measured, side)
+        axis = np.nan_to_num(signals.unit(np.cross(knee - ankle, ahead)))
+        turn = Rotation.from_rotvec(angle_deg * axis, degrees=True).as_matrix()
+        for name in points:
+            if re.match(rf"({side}|{side[0]})[._].*(heel|toe|mt\d)", name.lower()):
+                points[name] = ankle + np.einsum("fij,fj->fi", turn, points[name] - ankle)
+    return walk.replace(points=points)
+
+
+def _outcome(changed: Trial, control: Trial, side: Side, angle_deg: float) -> str:
+    if (name := f"{side}_ankle_dorsiflexion") not in changed.angles or changed.withheld(zero_of(name)):
+        return "withheld"
+    error_deg = np.nanmean(changed.angles[name].values - control.angles[name].values) + angle_deg
+    return "right" if abs(error_deg) <= 2 else "wrong"
+
+
+def _tips(counts: dict[str, Counter[str]]) -> str:
+    def cell(own: Counter[str], angle_deg: int) -> str:
+        return " / ".join(str(own[f"{angle_deg} {outcome}"]) for outcome in ("right", "withheld", "wrong"))
+
+    lines = [[row, *(cell(own, angle_deg) for angle_deg in TIPS_DEG)] for row, own in counts.items()]
+    return table(["Toes down, no static: right / withheld / wrong", *(f"{deg}°" for deg in TIPS_DEG)], lines)
+
+
 def _summary(rows: list[Error], conditions: Sequence[str]) -> str:
     lines = [["files", *(len({row.file for row in rows if row.condition == name}) for name in conditions)]]
     for angle in SIGNED_ANGLES:
@@ -146,7 +209,8 @@ def _limits(rows: list[Error]) -> str:
 
 def report() -> str:
     rows = errors()
-    return "\n\n".join([_summary(rows, CONDITIONS), _limits(rows), _summary(departures(), list(REDUCED))])
+    reduced = _summary(departures(), list(REDUCED))
+    return "\n\n".join([_summary(rows, CONDITIONS), _limits(rows), reduced, _tips(equinus())])
 
 
 if __name__ == "__main__":

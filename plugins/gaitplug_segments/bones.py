@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 
 from gaitplug import signals
+from gaitplug.notes import NoteType, zero_of
 from gaitplug.trial import Array
 from gaitplug_segments import clusters, pelvis, wands
 from gaitplug_segments.geometry import Y, Z, axes, distance_m
@@ -22,6 +23,12 @@ CROSS_TALK_DOUBT, MAX_CROSS_TALK_DOUBT_DEG = 0.4, 8
 MIN_MEDIAL_SHARE = 0.9  # of the frames that show the lateral marker
 USUAL_TORSION_DEG = -15  # of the malleoli against the epicondyles
 DEVICE = ("kax", "kd1", "kd2")
+UNCALIBRATED_WAND = NoteType(
+    "uncalibrated_wand",
+    "withheld",
+    "The curves of hip, knee and ankle rotation and of knee varus are withheld: the thigh wands could only "
+    "be aligned by how the knees bend, which leaves rotations about 10 degrees off. Add the static trial.",
+)
 
 
 @dataclass(frozen=True)
@@ -177,15 +184,12 @@ def _calibrated(leg: Leg, kind: Kind, above_standing: Array | None) -> tuple[Mou
 
 def _by_cross_talk_rad(leg: Leg, lateral_m: float) -> float:
     """The thigh wand's likeliest rotation, between none and the one that removes the knee's cross-talk."""
+    zeros = (zero_of(f"{leg.side}_{joint}_rotation") for joint in ("hip", "knee", "ankle"))
+    leg.notes.append(UNCALIBRATED_WAND(f"{leg.side}_knee_varus", *zeros))
     if "ankle_lateral" not in leg.walk:
         return 0.0
     knee, thigh = wands.chord(leg.walk["hip"], leg.walk["knee_lateral"], leg.walk["thigh"], Mount(lateral_m))
     ankle = leg.walk["ankle_lateral"] - _lateral_m(leg, SHANK) * thigh[..., Y]
     error_rad = wands.cross_talk_rad(thigh, ankle - knee)
-    leg.note(
-        "warning",
-        "With no static trial, the thigh wands were aligned by how the knees bend. Hip, knee and ankle "
-        "rotation may be off by 10 degrees or more.",
-    )
     doubt_rad = min(CROSS_TALK_DOUBT * abs(error_rad), np.radians(MAX_CROSS_TALK_DOUBT_DEG))
     return float(np.nan_to_num(error_rad - np.copysign(doubt_rad, error_rad)))

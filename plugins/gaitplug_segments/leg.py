@@ -8,7 +8,7 @@ import numpy as np
 from gaitplug import signals
 from gaitplug.landmarks import LANDMARKS, Side, opposite
 from gaitplug.markers import labels
-from gaitplug.notes import NoteKind
+from gaitplug.notes import Note, NoteKind
 from gaitplug.trial import Array, Trial
 from gaitplug_segments.geometry import distance_m, typical
 
@@ -37,10 +37,10 @@ class Leg:
     static: Points  # one frame; empty without a static trial
     measures: Mapping[str, float]  # without their side
     foot_flat: bool | None = None  # in the static, if the user said
-    notes: list[tuple[NoteKind, str]] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
 
     def note(self, kind: NoteKind, text: str) -> None:
-        self.notes.append((kind, text))
+        self.notes.append(Note(kind, text))
 
 
 def leg_of(trial: Trial, side: Side, static: Trial | None, foot_flat: bool | None) -> Leg:

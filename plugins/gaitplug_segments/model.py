@@ -3,11 +3,12 @@
 The orders are Plug-in Gait's: flexion, then adduction, then rotation; at the ankle, rotation comes second.
 """
 
+import dataclasses
 from dataclasses import dataclass
 
 from gaitplug import body, signals
 from gaitplug.body import cached
-from gaitplug.landmarks import SIDES, SIGNED_ANGLES
+from gaitplug.landmarks import SIDES, SIGNED_ANGLES, Side, opposite
 from gaitplug.notes import Note
 from gaitplug.trial import Array, Signal, Trial
 from gaitplug_segments import bones, clusters, foot, pelvis
@@ -15,6 +16,7 @@ from gaitplug_segments.bones import Bone
 from gaitplug_segments.geometry import UP, X, Y, Z, axes, cardan_deg
 from gaitplug_segments.leg import MIRROR, Leg, leg_of, static_fits
 
+Feet = dict[Side, foot.Foot | None]
 _METHODS = {
     "wand": "Angles follow the Conventional Gait Model.",
     "landmarks": "Angles come from anatomical landmarks.",
@@ -39,20 +41,32 @@ def measure(trial: Trial, foot_flat: bool | None = None) -> Trial:
     angles: dict[str, Signal] = {}
     centres: dict[str, Array] = {}
     notes: list[Note] = []
-    for leg, chain in _chains(trial, foot_flat):
+    chains = _chains(trial, foot_flat)
+    feet = {leg.side: foot.track(leg, c.shank, trial) for leg, c in chains if not isinstance(c, str)}
+    for leg, chain in chains:
         if isinstance(chain, str):
             leg.note("left_out", f"The {leg.side} leg has no angles, as the model {chain}.")
         else:
             travel = axes(Z, UP, X, forward * MIRROR[leg.side])
-            angles |= {f"{leg.side}_{name}": signal for name, signal in _signals(leg, chain, travel).items()}
+            found = _signals(leg, chain, feet, travel)
+            angles |= {f"{leg.side}_{name}": signal for name, signal in found.items()}
             centres |= {f"{leg.side}_{j}": leg.walk[j] * MIRROR[leg.side] for j in ("hip", "knee", "ankle")}
-        notes += [Note(*note) for note in leg.notes]
+        notes += leg.notes
     own = {
         name: point
         for name, point in trial.points.items()
         if name not in centres or signals.seen(point).any()
     }
-    return trial.replace(points=centres | own, angles=angles, history=(*trial.history, *dict.fromkeys(notes)))
+    return trial.replace(points=centres | own, angles=angles).with_notes(*_said_once(notes))
+
+
+def _said_once(notes: list[Note]) -> list[Note]:
+    """What holds for both legs is one note, which touches both."""
+    once: dict[Note, tuple[str, ...]] = {}
+    for note in notes:
+        bare = dataclasses.replace(note, touches=())
+        once[bare] = (*once.get(bare, ()), *note.touches)
+    return [dataclasses.replace(note, touches=(*dict.fromkeys(names),)) for note, names in once.items()]
 
 
 @cached
@@ -95,11 +109,13 @@ def _chain(leg: Leg) -> Chain | str:
     return Chain(found, thigh, shank)
 
 
-def _signals(leg: Leg, chain: Chain, travel: Array) -> dict[str, Signal]:
+def _signals(leg: Leg, chain: Chain, feet: Feet, travel: Array) -> dict[str, Signal]:
     thigh, shank = chain.thigh, chain.shank
     for bone in (thigh, shank):
         leg.note("left_out" if bone.method == "borrowed" else "inferred", _METHODS[bone.method])
-    angles = _of_pelvis_and_hip(chain, travel) | _of_knee(leg, thigh, shank) | _of_foot(leg, shank, travel)
+    angles = (
+        _of_pelvis_and_hip(chain, travel) | _of_knee(leg, thigh, shank) | _of_foot(leg, shank, feet, travel)
+    )
     convention = "plug-in-gait" if "wand" in (thigh.method, shank.method) else "anatomical"
     tilted = dict.fromkeys(("pelvis_tilt", "hip_flexion"), chain.pelvis.tilt_convention)
     return {
@@ -135,13 +151,14 @@ def _of_knee(leg: Leg, thigh: Bone, shank: Bone) -> dict[str, Array]:
     return {"knee_flexion": y, "knee_varus": -x, "knee_rotation": -z - torsion_deg}
 
 
-def _of_foot(leg: Leg, shank: Bone, travel: Array) -> dict[str, Array]:
-    if not (found := foot.locate(leg, shank)):
+def _of_foot(leg: Leg, shank: Bone, feet: Feet, travel: Array) -> dict[str, Array]:
+    found = feet[leg.side]
+    if not found or (own := foot.locate(leg, shank, found, feet.get(opposite(leg.side)))) is None:
         return {}
-    x, y, z = cardan_deg(shank.axes, found.axes, second=Z)
+    x, y, z = cardan_deg(shank.axes, own, second=Z)
     angles = {"ankle_dorsiflexion": -y}
     if found.shows_heading:
-        angles["foot_progression"] = -cardan_deg(travel, found.axes, second=Z)[Z]
+        angles["foot_progression"] = -cardan_deg(travel, own, second=Z)[Z]
     else:
         leg.note(
             "left_out", "The forefoot's marker is off the foot's midline, so foot progression is not given."

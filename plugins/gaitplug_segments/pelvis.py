@@ -104,7 +104,7 @@ def _as_when_standing(leg: Leg) -> Pelvis:
     middle, middle_standing = (np.mean([p[name] for name in CRESTS], axis=0) for p in (leg.walk, leg.static))
     leg.walk["hip"] = middle + moving @ local(standing, leg.static["hip"] - middle_standing)[0]
     leg.note(
-        "warning", "With no ASIS markers, pelvic tilt is 0 as the person stood, and hip flexion follows it."
+        "inferred", "With no ASIS markers, pelvic tilt is 0 as the person stood, and hip flexion follows it."
     )
     upright = axes(Y, leg.static["hip"] - leg.static["other_hip"], Z, UP)
     return Pelvis(moving @ standing[0].T @ upright[0], upright, FROM_STANDING)

@@ -8,6 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from gaitplug.context import Context
 from gaitplug.landmarks import SIDES, mirrored
+from gaitplug.notes import zero_of
 from gaitplug.testing import Limp, project, synthetic_static, synthetic_walk
 from gaitplug_segments import Segments
 
@@ -110,6 +111,8 @@ def test_cross_talk_removes_most_of_a_turned_thigh_wand_and_says_so():
     ours = measure(without(with_wands_turned(WALK, 30), *CENTRES, *MEDIAL))
     assert worst_deg(ours, angles=["hip_rotation"]) < 12
     assert told(ours, "aligned by how the knees bend")
+    assert all(ours.withheld(zero_of(f"{side}_hip_rotation")) for side in SIDES)
+    assert not ours.withheld("left_hip_rotation", zero_of("left_hip_flexion"))
 
 
 def test_a_marker_on_the_front_is_not_taken_for_a_wand():
@@ -138,14 +141,15 @@ def test_keypoints_give_only_what_they_determine():
     assert worst_deg(ours, angles=["knee_flexion", "pelvis_obliquity", "pelvis_rotation"]) < 1.5
 
 
-def test_foot_flat_decides_between_the_markers_and_the_floor():
+@pytest.mark.parametrize(("slope_deg", "unless_told_deg"), [(4, -2), (6, -5)])
+def test_foot_flat_decides_between_the_markers_and_the_floor(slope_deg, unless_told_deg):
     def high_heels(trial):
         heel, toe, ankle = (trial.points[f"left_{part}"] for part in ("heel", "mt2", "ankle"))
         up = np.cross(np.cross(toe - heel, ankle - heel), toe - heel)
-        lift = np.tan(np.radians(6)) * np.linalg.norm((toe - heel)[0]) / np.linalg.norm(up[0])
+        lift = np.tan(np.radians(slope_deg)) * np.linalg.norm((toe - heel)[0]) / np.linalg.norm(up[0])
         return without(adding(trial, left_heel=heel + lift * up), *CENTRES)
 
-    for flat, error_deg in (("yes", 0), (None, -3), ("no", -6)):
+    for flat, error_deg in (("yes", 0), (None, unless_told_deg), ("no", -slope_deg)):
         ours = measure(high_heels(WALK), high_heels(STATIC), foot_flat=flat)
         errors = ours.angles["left_ankle_dorsiflexion"].values - WALK.angles["left_ankle_dorsiflexion"].values
         assert errors == pytest.approx(error_deg, abs=0.3)
