@@ -5,7 +5,7 @@ import numpy as np
 from gaitplug import signals
 from gaitplug.body.cache import cached
 from gaitplug.landmarks import SIDES, Side
-from gaitplug.trial import Array, Trial
+from gaitplug.trial import Array, Details, SourceKind, Trial
 
 __all__ = [
     "cached",
@@ -19,6 +19,7 @@ __all__ = [
     "pelvis",
     "rearfoot",
     "stature_m",
+    "system_of",
 ]
 
 # Stand-ins for each part, best first. A tuple means the middle of its landmarks.
@@ -40,9 +41,18 @@ HEADING_WINDOW_S = 1.5
 STRAIGHT_WITHIN_DEG = 15
 
 
+def system_of(space: str, details: Details) -> SourceKind | None:
+    """What measured a trial with this space and these details, whatever file holds it. Angles do not say."""
+    if space == "image":
+        return "video"
+    if details.system or not details.marker_set:
+        return details.system
+    return "markerless" if details.marker_set in MARKERLESS_SETS else "markers"
+
+
 def is_markerless(trial: Trial) -> bool:
     """Whether the points were estimated from video."""
-    return trial.space == "image" or trial.details.marker_set in MARKERLESS_SETS
+    return system_of(trial.space, trial.details) in ("markerless", "video")
 
 
 @cached

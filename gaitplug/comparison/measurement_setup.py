@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from gaitplug.body import MARKERLESS_SETS
+from gaitplug import body
 from gaitplug.host import Host
 from gaitplug.trial import Details, Json
 from gaitplug.trial.details import SourceKind
@@ -11,14 +11,10 @@ from gaitplug.trial.details import SourceKind
 
 def kinds(trial: Json, host: Host) -> tuple[SourceKind, ...]:
     """The kinds of source that a trial may be from."""
-    details, source = Details(trial["details"]), host.sources.by_name.get(trial["source"])
-    if trial["space"] == "image":
-        return ("video",)
-    if system := details.system or getattr(source, "system", None):
-        return (system,)
-    if details.marker_set in MARKERLESS_SETS:
-        return ("markerless",)
-    return ("markers",) if details.marker_set else ("markers", "markerless")  # angles alone do not say
+    source = host.sources.by_name.get(trial["source"])
+    declared = {"system": getattr(source, "system", None)}  # older results do not record it
+    system = body.system_of(trial["space"], Details(declared | trial["details"]))
+    return (system,) if system else ("markers", "markerless")
 
 
 def facts(data: Json, pool: Json, trials: Sequence[Json]) -> dict[str, str]:

@@ -116,6 +116,8 @@ def read_uncorrected(recording: Recording, context: Context) -> Trial:
         file=trial.file or path,
         sha256=sha256,
     )
+    if trial.space == "lab" and (system := trial.details.system or getattr(source, "system", None)):
+        trial = trial.with_details(system=system)
     has_clock = trial.space == "lab" or trial.details.marker_set is not None
     if (fps := context[FPS]) and has_clock and abs(trial.rate_hz / fps - 1) > 0.02:
         trial = trial.noting(

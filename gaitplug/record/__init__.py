@@ -25,6 +25,7 @@ __all__ = ["plain", "pools", "trials_of"]
 
 SCHEMA = 1
 MIN_CYCLES_FOR_VARIABILITY = 3
+MIN_CYCLES_FOR_ASYMMETRY = 2  # of each side; anybody's single steps differ
 _ANGLES = [f"{side}_{angle}" for side in SIDES for angle in SIGNED_ANGLES]
 _FLOATS, _AS_THEY_ARE = (float, np.floating), (str, int, type(None))
 
@@ -168,7 +169,8 @@ def _summary(analysis: Analysis, parameter: str) -> Json:
     means = [sides[side]["mean"] for side in SIDES if sides[side]["cycles"]]
     # Each side weighs the same, however many of its cycles were seen.
     mean = float(np.mean(means)) if means else None
-    comparable = len(means) == 2 and min(means) > 0 and parameter != "step_width_m"
+    repeated = all(sides[side]["cycles"] >= MIN_CYCLES_FOR_ASYMMETRY for side in SIDES)
+    comparable = repeated and min(means) > 0 and parameter != "step_width_m"
     return {
         "mean": mean,
         **sides,

@@ -45,7 +45,10 @@ def section(data: Json) -> Section:
         variation = " / ".join(number(summary[side]["cv_pct"], 1) for side in SIDES)
         rows.append([label, unit, *sides, number(summary["asymmetry_pct"], 1, signed=True), variation])
     columns = ["Parameter", "Unit", "Left", "Right", "Asymmetry %", "Variation % (L / R)"]
-    key = "Mean ± SD over cycles. Asymmetry is right minus left, over their mean. Variation is SD over mean."
+    key = (
+        "Mean ± SD over cycles. Asymmetry is right minus left, over their mean, and needs two cycles of each "
+        "side. Variation is SD over mean."
+    )
     return Section("Time and distance", [Table(columns, rows, 2), Text(key, small=True), *reasons(data)])
 
 

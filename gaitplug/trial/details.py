@@ -24,7 +24,7 @@ class Fact(Generic[T]):
 class Details(dict[str, Any]):
     """A dictionary of JSON facts about a trial. The shared ones can also be read as typed attributes."""
 
-    system = Fact[SourceKind | None](None)  # what measured this trial, if not the source's own `system`
+    system = Fact[SourceKind | None](None)  # what measured this trial, if the source knows; see `system_of`
     filtered = Fact(False)  # whether the program that made the file has filtered the points
     person = Fact(0)  # the number of the one who was read, among `people`
     people = Fact[Sequence[Any]](())  # names in a marker file; in a picture, when and where each was seen

@@ -7,6 +7,7 @@ mean curves and not a mean over strides. It does not cover the error of the meas
 import numpy as np
 from scipy.special import stdtrit
 
+from gaitplug import body
 from gaitplug.analysis import Analysis, Cycle
 from gaitplug.landmarks import SIDES, Side
 from gaitplug.trial import Array, Json
@@ -16,6 +17,7 @@ from gaitplug_hoi.features import FEATURES, PAIR, features, pair
 
 MAX_JACKKNIFE_GROUPS = 10
 ADULT_YEARS = 18
+CHILD_BELOW_M = 1.4  # where the age is not known
 # How far healthy legs differ in a side view, if each was once the near leg, and if not (benchmarks/hoi.py).
 NEAR_LEGS_DIFFERENCE, FAR_LEG_DIFFERENCE = 0.6, 1.2
 
@@ -42,7 +44,6 @@ def rate(analysis: Analysis, calibration: Calibration) -> Json:
         both_near = all(leg["limb"] == "near" for leg in rated.values())
         limit = max(limit, NEAR_LEGS_DIFFERENCE if both_near else FAR_LEG_DIFFERENCE)
     higher = max(rated, key=lambda side: rated[side]["index"]) if len(rated) == 2 else None
-    age_years = analysis.subject.age_years
     raised = higher and (not measured_alike or rated[higher]["index"] > calibration.healthy_range[1])
     return {
         **{side: leg["index"] for side, leg in legs.items()},
@@ -53,10 +54,17 @@ def rate(analysis: Analysis, calibration: Calibration) -> Json:
         "nearest_group": _nearest(legs[higher], calibration) if higher and measured_alike else None,
         "convention": convention,
         "measured_alike": measured_alike,
-        "is_child": age_years is not None and age_years < ADULT_YEARS,
+        "is_child": _is_child(analysis),
         "legs": legs,
         "calibration": {"name": calibration.name, **calibration.to_dict()},
     }
+
+
+def _is_child(analysis: Analysis) -> bool:
+    subject = analysis.subject
+    if subject.age_years is not None:
+        return subject.age_years < ADULT_YEARS
+    return (subject.height_m or body.stature_m(analysis.trials[0].trial)) < CHILD_BELOW_M
 
 
 def _cycles(analysis: Analysis, side: Side) -> list[Cycle]:

@@ -61,7 +61,9 @@ class GaitProfileScore(Index):
         if systems.THREE_D not in {systems.family(curve.convention) for curve in analysis.curves.values()}:
             return "needs 3D angles"
         chosen = choosing.choose(analysis, context[REFERENCE])
-        return chosen if isinstance(chosen, str) else gps.lacks(*chosen)
+        if isinstance(chosen, str):
+            return chosen
+        return (reason := gps.lacks(*chosen)) and (gps.withheld(analysis) or reason)
 
     def compute(self, analysis: Analysis, context: Context) -> Json:
         from gaitplug_normative import choosing, gps

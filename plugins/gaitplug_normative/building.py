@@ -85,7 +85,7 @@ def fit(walks: Sequence[Walk], movement: str = WALKING) -> Reference:
     for name, own in rows.items():
         tracks[name], differences = _track(own, paces)
         residuals |= {(row.walk, row.key): each for row, each in zip(own, differences, strict=True)}
-    sources = tuple(sorted({walk.source for walk in walks}))
+    sources = tuple(sorted({walk.system for walk in walks}))
     asymmetries = _asymmetries(residuals)
     return Reference("", "", movement, sources, False, _group(walks), paces, usual, tracks, asymmetries)
 

@@ -2,6 +2,8 @@
 
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from gaitplug import InputError
 from gaitplug.analysis import Analysis
 from gaitplug_normative import storage, systems, walks
@@ -11,6 +13,7 @@ from gaitplug_normative.walks import WALKING, Walk
 
 ADULT_YEARS = 18
 CHILD_BELOW_M = 1.4  # where the age is not known
+_AGES_YEARS, _HEIGHTS_M = (1, 2, 3, 5, 7), (0.75, 0.87, 0.96, 1.10, 1.21)  # near the WHO's medians
 DEFAULTS = {
     systems.THREE_D: "adults-3d",
     systems.SIDE_VIEW: "adults-sagittal",
@@ -47,6 +50,13 @@ def chosen(analysis: Analysis, named: str | None) -> tuple[Walk, Reference]:
     if isinstance(found, str):
         raise ValueError(found)
     return found
+
+
+def likely_age_years(walk: Walk) -> float | None:
+    """As stated, or that of a young child of this height."""
+    if walk.age_years is not None or walk.height_m is None or walk.height_m >= _HEIGHTS_M[-1]:
+        return walk.age_years
+    return float(np.interp(walk.height_m, _HEIGHTS_M, _AGES_YEARS))
 
 
 def is_child(walk: Walk) -> bool:

@@ -27,8 +27,8 @@ def group(reference: Reference) -> str:
 def why_no_verdict(walk: Walk, reference: Reference) -> str | None:
     if reference.limit is None:
         return f"a limit cannot be calibrated on fewer than {MIN_PEOPLE_TO_CALIBRATE} people"
-    ages = reference.group["age_years"]
-    if ages and walk.age_years is not None and walk.age_years < min(MATURE_GAIT_YEARS, ages["least"] - 1):
+    ages, age_years = reference.group["age_years"], choosing.likely_age_years(walk)
+    if ages and age_years is not None and age_years < min(MATURE_GAIT_YEARS, ages["least"] - 1):
         return f"gait is still maturing at this age, and the reference's youngest was {ages['least']:.0f}"
     return None
 
@@ -65,9 +65,17 @@ def cautions(walk: Walk, reference: Reference, score_at_usual_speed: float | Non
             "It is not matched for speed, so smaller ranges on both legs may come from slowness alone."
         )
     ages = reference.group["age_years"]
+    if ages and walk.age_years is None:
+        found.append(_unknown_age(walk))
     if ages and choosing.is_child(walk) and ages["least"] >= choosing.ADULT_YEARS:
         found.append("The reference is of adults, and this person is not.")
     return found
+
+
+def _unknown_age(walk: Walk) -> str:
+    if choosing.is_child(walk):
+        return f"The age is not known. At about {walk.height_m:.1f} m, this person was taken for a child."
+    return "The age is not known, and this person was taken for an adult. For a child, give --age."
 
 
 def blind_spots(curves: Sequence[Comparison]) -> list[str]:
@@ -80,8 +88,6 @@ def blind_spots(curves: Sequence[Comparison]) -> list[str]:
 
 def notes(walk: Walk, reference: Reference, curves: Sequence[Comparison]) -> list[str]:
     found = []
-    if walk.age_years is None and choosing.is_child(walk):
-        found.append("The age was not given; by height, this is a child.")
     allowed = [(curve.key.angle, curve.allowed) for curve in curves if curve.allowed != systems.NONE]
     if allowed:
         offsets = [

@@ -43,7 +43,7 @@ def normative(data: Json) -> Section:
 
 
 def _verdict(data: Json) -> str:
-    angles = "Hip, knee and ankle angles" if data["movement"] == WALKING else "Joint angles"
+    angles = _judged(data["curves"]) if data["movement"] == WALKING else "Joint angles"
     against = f"{data['reference']} ({data['people']} people)"
     if data["outside_normal"] is None:
         return f"{angles} score {data['score']:.1f} against {against}. No verdict: {data['no_verdict']}."
@@ -53,6 +53,15 @@ def _verdict(data: Json) -> str:
         f"{angles} are {where} the normal range of {against}: score {data['score']:.{digits}f}, "
         f"limit {data['limit']:.{digits}f}."
     )
+
+
+def _judged(curves: Sequence[Json]) -> str:
+    """Such as "Left hip and knee angles"."""
+    deciding = sorted((curve for curve in curves if curve["decides"]), key=_order)
+    *first, last = dict.fromkeys(curve["angle"].partition("_")[0] for curve in deciding)
+    sides = {curve["side"] for curve in deciding}
+    joints = f"{', '.join(first)} and {last}" if first else last
+    return f"{sides.pop() if len(sides) == 1 else ''} {joints} angles".strip().capitalize()
 
 
 def _row(finding: Json) -> list[str]:

@@ -12,7 +12,9 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from gaitplug.analysis import Analysis
 from gaitplug.landmarks import SIDES, Side
+from gaitplug.notes import zero_of
 from gaitplug.trial import Array, Json
 from gaitplug_normative import systems
 from gaitplug_normative.reference import Controls, Reference
@@ -51,6 +53,13 @@ def lacks(walk: Walk, reference: Reference) -> str | None:
     if missing := [angle.replace("_", " ") for angle in VARIABLES if angle not in have]:
         return f"needs nine 3D angles, and the recording gives no {', '.join(missing)}"
     return f"needs nine 3D angles of one leg, both in the recording and in the reference {reference.name}"
+
+
+def withheld(analysis: Analysis) -> str | None:
+    names = [
+        name for side in SIDES for angle in VARIABLES if (name := f"{side}_{angle}") not in analysis.curves
+    ]
+    return analysis.withheld(*names, *map(zero_of, names))
 
 
 def of_controls(walk: Walk, reference: Reference) -> list[float]:

@@ -45,7 +45,7 @@ class Reference:
     name: str
     description: str
     movement: str
-    sources: tuple[str, ...]
+    sources: tuple[str, ...]  # see `systems.named`
     many_labs: bool  # so that no trial is from its measuring system
     group: Json  # people, cycles, and the least, mean and greatest age, height, speed and cadence
     paces_mps: tuple[float, ...]  # see `pace_mps`; a single one if the curves do not follow speed

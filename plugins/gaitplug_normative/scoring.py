@@ -128,10 +128,13 @@ class Comparer:
         return math.hypot(largest, SHORTFALL_WEIGHT * max(shortfall(deciding), 0))
 
     def allowance(self, key: Key, track: Track) -> systems.Allowance:
-        conventions, sources = {self.walk.curves[key].convention, track.convention}, {*self.reference.sources}
-        if not self.reference.many_labs and len(conventions) == 1 and self.walk.source in sources:
+        conventions = {self.walk.curves[key].convention, track.convention}
+        theirs = systems.named(*self.reference.sources)
+        if not self.reference.many_labs and len(conventions) == 1 and self.walk.system in theirs:
             return systems.NONE
-        return systems.allowance(key.angle, conventions, sources | {self.walk.source}, key.limb == "far")
+        return systems.allowance(
+            key.angle, conventions, theirs | systems.named(self.walk.system), key.limb == "far"
+        )
 
     @cached_property
     def _speed_timing_pct(self) -> float:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gaitplug.trial import Array
+from gaitplug import body
+from gaitplug.trial import Array, Trial
 from gaitplug_normative import features
 
 THREE_D, SIDE_VIEW, THREE_POINT = "3D", "sagittal", "three-point"
@@ -21,7 +22,13 @@ FAMILIES = {
 # These put the pelvis's zero about where a person stands; markers put it where ASIS and PSIS are level.
 UPRIGHT_PELVIS = ("opensim", "from-standing")
 UPRIGHT_PELVIS_ZEROS_DEG = {"pelvis_tilt": -10.0, "hip_flexion": -8.0}  # OpenSim's neutral pelvis is level
-MARKERLESS_SOURCES = ("opencap", "pose2sim", "trc", "mot")  # a lone TRC or MOT may be, too
+MARKER_SYSTEM, MARKERLESS_SYSTEMS = "markers", ("opencap", "keypoints", "markerless")
+# Older references and tables of curves name a file format, which may hold any of these.
+_SYSTEMS_OF_FORMATS = {
+    **dict.fromkeys(("table", *MARKERLESS_SYSTEMS), ()),
+    **dict.fromkeys(("trc", "mot"), (MARKER_SYSTEM, *MARKERLESS_SYSTEMS)),
+    "pose2sim": MARKERLESS_SYSTEMS,
+}
 
 FAR_LIMB_FACTOR = 1.3
 
@@ -71,16 +78,31 @@ def family(convention: str) -> str:
     return FAMILIES.get(convention, convention)
 
 
+def name_of(trial: Trial) -> str:
+    """The measuring system, as references name it. In a picture that is the pose network's source."""
+    if trial.space == "image":
+        return trial.source
+    if not body.is_markerless(trial):
+        return MARKER_SYSTEM
+    marker_set = (trial.details.marker_set or "").casefold()
+    return marker_set if marker_set in MARKERLESS_SYSTEMS else "markerless"
+
+
+def named(*names: str) -> set[str]:
+    """The systems that these names may stand for."""
+    return {system for name in names for system in (name, *_SYSTEMS_OF_FORMATS.get(name, (MARKER_SYSTEM,)))}
+
+
 def zero_deg(convention: str, angle: str) -> float:
     """What this convention reads where markers on ASIS and PSIS would read 0."""
     return UPRIGHT_PELVIS_ZEROS_DEG.get(angle, 0.0) if convention in UPRIGHT_PELVIS else 0.0
 
 
-def allowance(angle: str, conventions: set[str], sources: set[str], far: bool) -> Allowance:
-    """Between the systems that have these conventions and sources."""
+def allowance(angle: str, conventions: set[str], systems: set[str], far: bool) -> Allowance:
+    """Between these systems, whose angles have these conventions."""
     if THREE_D not in map(family, conventions):
         table = CAMERA
-    elif conventions & {*UPRIGHT_PELVIS} or sources & {*MARKERLESS_SOURCES}:
+    elif conventions & {*UPRIGHT_PELVIS} or systems & {*MARKERLESS_SYSTEMS}:
         table = MARKERLESS
     else:
         table = MARKERS

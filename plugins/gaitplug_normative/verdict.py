@@ -5,11 +5,12 @@ import dataclasses
 import numpy as np
 
 from gaitplug.analysis import Analysis
-from gaitplug.landmarks import SIDES
+from gaitplug.landmarks import SIDES, opposite
+from gaitplug.notes import zero_of
 from gaitplug.trial import Array, Json
 from gaitplug_normative import describing, features, findings, systems
 from gaitplug_normative.reference import Reference, pace_mps
-from gaitplug_normative.scoring import Comparer, Comparison
+from gaitplug_normative.scoring import DECIDING, Comparer, Comparison
 from gaitplug_normative.walks import Walk
 
 FINDING_SD, LAST_RESORT_SD, STRICT_SD, OTHER_PLANES_SD = 2.5, 1.8, 3.3, 4.0
@@ -17,6 +18,8 @@ BORDERLINE_SHARE = 0.85  # of the limit
 MAX_FINDINGS, MAX_OTHER_FINDINGS = 6, 2
 VERY_SLOW_SHARE = 0.6  # of the reference's cadence
 MAX_PARTS = 4
+TRIED_PACES = 5
+MIN_CYCLES_FOR_ASYMMETRY = 2  # of each leg
 
 
 def compute(analysis: Analysis, walk: Walk, reference: Reference) -> Json:
@@ -24,7 +27,11 @@ def compute(analysis: Analysis, walk: Walk, reference: Reference) -> Json:
     everything = [curve for key in walk.curves if (curve := comparer.curve(key))]
     curves = [curve for curve in everything if curve.pooled]
     score = comparer.score(everything)
-    no_verdict = describing.why_no_verdict(walk, reference) or _too_slow(comparer, curves, score or 0)
+    no_verdict = describing.why_no_verdict(walk, reference)
+    if not no_verdict and (score or 0) > (reference.limit or 0):  # one leg or joint is enough to be outside
+        no_verdict = _too_slow(comparer, curves, score or 0) or _normal_at_some_speed(walk, reference)
+    elif not no_verdict:
+        no_verdict = _unjudged(analysis, comparer, curves)
     outside = None if no_verdict or not reference.limit else (score or 0) > reference.limit
     at_usual = Comparer(walk, reference, match_speed=False).score() if reference.follows_speed else None
     return {
@@ -49,13 +56,44 @@ def compute(analysis: Analysis, walk: Walk, reference: Reference) -> Json:
     }
 
 
+def _unjudged(analysis: Analysis, comparer: Comparer, curves: list[Comparison]) -> str | None:
+    """What keeps normal angles from showing that the person walks normally."""
+    judged = [curve.key for curve in curves if comparer.decides(curve.key)]
+    if analysis.is_walking and len(sides := {key.side for key in judged}) == 1:
+        side = sides.pop()
+        return f"the {side} leg is within the limit, but the {opposite(side)} leg could not be judged"
+    joints = {(key.side, key.angle.partition("_")[0]) for key in judged}
+    withheld = dict.fromkeys(
+        f"the {side} {joint}"
+        for side in SIDES
+        for angle in DECIDING
+        if (side, joint := angle.partition("_")[0]) not in joints
+        and analysis.withheld(f"{side}_{angle}", zero_of(f"{side}_{angle}"))
+    )
+    return (
+        f"they are within the limit, but {' and '.join(withheld)} could not be judged" if withheld else None
+    )
+
+
+def _normal_at_some_speed(walk: Walk, reference: Reference) -> str | None:
+    if not reference.follows_speed or pace_mps(walk.speed_mps, walk.height_m):
+        return None
+    paces = np.geomspace(reference.paces_mps[0], reference.paces_mps[-1], TRIED_PACES)
+    scores = (
+        Comparer(dataclasses.replace(walk, speed_mps=p, height_m=None), reference).score() for p in paces
+    )
+    if all((score or 0) > (reference.limit or 0) for score in scores):
+        return None
+    return "the speed is not known, and these angles are normal in slower or faster walking"
+
+
 def _too_slow(comparer: Comparer, curves: list[Comparison], score: float) -> str | None:
     """Healthy people who walk very slowly reach twice the limit of a reference that lacks their speed."""
     reference, cadence_spm = comparer.reference, comparer.walk.cadence_spm
     usual, limit = reference.group["cadence_spm"], reference.limit or 0
-    if reference.follows_speed:  # down to the slowest that it measured
-        pace = pace_mps(comparer.walk.speed_mps, comparer.walk.height_m)
-        very_slow = pace is not None and pace < VERY_SLOW_SHARE * reference.nearest(pace)
+    pace = pace_mps(comparer.walk.speed_mps, comparer.walk.height_m)
+    if reference.follows_speed and pace:  # down to the slowest that it measured
+        very_slow = pace < VERY_SLOW_SHARE * reference.nearest(pace)
     else:
         very_slow = bool(usual and cadence_spm and cadence_spm <= VERY_SLOW_SHARE * usual["mean"])
     if not very_slow or not limit < score < 2 * limit:
@@ -77,7 +115,10 @@ def _findings(
 
     def find(decides: bool, least_sd: float) -> list[Json]:
         own = [curve for curve in curves if curve.pooled and comparer.decides(curve.key) == decides]
-        pairs = [pair for pair in comparer.asymmetries(own) if not pair.left.key.angle.startswith("pelvis")]
+        repeated = [curve for curve in own if len(curve.observed.cycles) >= MIN_CYCLES_FOR_ASYMMETRY]
+        pairs = [
+            pair for pair in comparer.asymmetries(repeated) if not pair.left.key.angle.startswith("pelvis")
+        ]
         return [each | {"decides": decides} for each in findings.find(own, pairs, foot_offs_pct, least_sd)]
 
     # Every healthy person has a largest deviation, so within the limit only one close to it is named.

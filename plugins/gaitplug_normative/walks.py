@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gaitplug import body
 from gaitplug.analysis import Analysis, Cycle, Limb, TrialAnalysis
 from gaitplug.landmarks import SIDES, Side, opposite
 from gaitplug.pipeline import Timeline, normalise
@@ -46,7 +47,7 @@ class Observed:
 class Walk:
     person: str
     curves: dict[Key, Observed]
-    source: str = "table"
+    system: str = "table"
     speed_mps: float | None = None
     height_m: float | None = None
     age_years: float | None = None
@@ -77,8 +78,14 @@ def of_analysis(analysis: Analysis, person: str = "", typical_only: bool = False
         float(values.mean()) if len(values) else None
         for values in map(analysis.values, ("speed_mps", "cadence_spm"))
     )
-    subject, source = analysis.subject, analysis.trials[0].trial.source
-    return Walk(person, curves, source, speed_mps, subject.height_m, subject.age_years, cadence_spm)
+    subject, system = analysis.subject, systems.name_of(analysis.trials[0].trial)
+    height_m = subject.height_m or _stature_m(analysis)
+    return Walk(person, curves, system, speed_mps, height_m, subject.age_years, cadence_spm)
+
+
+def _stature_m(analysis: Analysis) -> float | None:
+    to_scale = (one.trial for one in analysis.trials if not one.trial.withheld("stride_length_m"))
+    return next((m for trial in to_scale if np.isfinite(m := body.stature_m(trial))), None)
 
 
 def _own(trial: TrialAnalysis, used: list[Cycle]) -> list[tuple[Key, Signal]]:

@@ -32,6 +32,19 @@ UNITS = {
     "single_support_time": "%",
     "treadmill_speed": "m/s",
 }
+RESTS_ON = {  # a scalar is withheld with any of these parameters
+    "gait_speed": ("speed_mps",),
+    "stride_length": ("stride_length_m",),
+    "step_length": ("step_length_m",),
+    "step_length_symmetry": ("step_length_m",),
+    "step_width": ("step_width_m",),
+    "cadence": ("cadence_spm",),
+    "stance_time": ("stride_time_s", "stance_pct"),
+    "swing_time": ("stride_time_s", "stance_pct"),
+    "double_support_time": ("double_support_pct",),
+    "single_support_time": ("double_support_pct",),
+    "treadmill_speed": ("speed_mps",),
+}
 MIN_BELT_MPS = 0.3
 SEARCH_S = 0.15  # around our own event
 _PARTS = ("heel", "mt2", "asis", "psis", "ankle_lateral", "ankle_medial")
@@ -59,8 +72,10 @@ def compute(analysis: Analysis) -> Json:
     for measured in filter(suits, analysis.trials):
         trial, strides = measured.trial, list(_strides(measured))
         belt_mps = float(np.mean([_stance_mps(trial, stride) for stride in strides])) if strides else 0.0
+        given = [name for name in UNITS if not _is_withheld(trial, name)]
         for stride in strides:
-            rows[stride.side].append(_scalars(trial, stride, belt_mps if belt_mps >= MIN_BELT_MPS else 0.0))
+            found = _scalars(trial, stride, belt_mps if belt_mps >= MIN_BELT_MPS else 0.0)
+            rows[stride.side].append({name: found[name] for name in given})
     both = rows["left"] + rows["right"]
     return {
         "cycles": {side: len(rows[side]) for side in SIDES},
@@ -68,7 +83,7 @@ def compute(analysis: Analysis) -> Json:
             name: {
                 "value": _mean(both, name),
                 "units": unit,
-                "sd": float(np.std([row[name] for row in both], ddof=1)) if len(both) > 1 else None,
+                "sd": _sd(both, name),
                 **{side: _mean(rows[side], name) for side in SIDES},
             }
             for name, unit in UNITS.items()
@@ -77,7 +92,17 @@ def compute(analysis: Analysis) -> Json:
 
 
 def _mean(rows: list[dict[str, float]], name: str) -> float | None:
-    return float(np.mean([row[name] for row in rows])) if rows else None
+    values = [row[name] for row in rows if name in row]
+    return float(np.mean(values)) if values else None
+
+
+def _sd(rows: list[dict[str, float]], name: str) -> float | None:
+    values = [row[name] for row in rows if name in row]
+    return float(np.std(values, ddof=1)) if len(values) > 1 else None
+
+
+def _is_withheld(trial: Trial, name: str) -> bool:
+    return any(trial.withheld(own, *(f"{side}_{own}" for side in SIDES)) for own in RESTS_ON[name])
 
 
 def _strides(analysis: TrialAnalysis) -> Iterator[Stride]:

@@ -6,6 +6,7 @@ from statistics import fmean, stdev
 
 from gaitplug.analysis import Analysis, Measure
 from gaitplug.context import Context
+from gaitplug.notes import INDICES
 from gaitplug.providers import Index
 from gaitplug.report import Section
 from gaitplug.trial import Json
@@ -25,7 +26,7 @@ class TugIndex(Index):
 
     def lacks(self, analysis: Analysis, context: Context) -> str | None:
         marked = any(attempts.phases_of(one.trial) for one in analysis.trials)
-        return None if marked else "needs a Timed Up and Go (`gaitplug tug`)"
+        return analysis.withheld("stride_time_s") if marked else "needs a Timed Up and Go (`gaitplug tug`)"
 
     def compute(self, analysis: Analysis, context: Context) -> Json:
         tests = [one for one in analysis.trials if attempts.phases_of(one.trial)]
@@ -84,7 +85,7 @@ def _costs(analysis: Analysis) -> list[Json]:
     times_s: dict[str | None, list[float]] = defaultdict(list)
     estimated = set()
     for one in (*analysis.trials, *analysis.other_trials):
-        if attempts.phases_of(one.trial):
+        if attempts.phases_of(one.trial) and not one.trial.withheld("stride_time_s", INDICES):
             times_s[one.trial.condition].append(attempts.total_s(one.trial))
             if attempts.is_estimated(one.trial):
                 estimated.add(one.trial.condition)

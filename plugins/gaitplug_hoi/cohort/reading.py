@@ -10,9 +10,10 @@ from gaitplug import cohort, pipeline, privacy
 from gaitplug.analysis import Cycle
 from gaitplug.context import Context
 from gaitplug.errors import InputError
-from gaitplug.landmarks import SIDES, Side, side_of
-from gaitplug.options import ANGLES, ANONYMISE, EVENTS
-from gaitplug.trial import Array, Signal, Trial
+from gaitplug.landmarks import SIDES, Side
+from gaitplug.notes import INDICES, zero_of
+from gaitplug.options import ANGLES, ANONYMISE
+from gaitplug.trial import Array, Trial
 from gaitplug_hoi import strides
 from gaitplug_hoi.cohort.people import Person, Roster
 
@@ -56,18 +57,17 @@ def read(roster: Roster, context: Context, workers: cohort.Workers) -> list[Walk
 
 
 def read_trial(trial: Trial, context: Context) -> TrialCurves:
-    """A lab's own angles and events are taken as they are, as in the paper; that saves most of the time."""
+    """Every trial goes through the pipeline, so that nothing that its checks withhold is averaged in."""
     own_angles = context[ANGLES] in (None, "file") and any(name in trial.angles for name in _ANGLES)
     if own_angles and (missing := _missing(trial)):
         return TrialCurves(missing=missing)
-    as_labelled = own_angles and context[EVENTS] in (None, "file") and not trial.details.corrections
-    measured = _labelled_cycles(trial, context) if as_labelled else []
-    if {cycle.side for cycle in measured} != set(SIDES):
-        analysis = pipeline.run(trial, context)
-        if missing := _missing(analysis.trial):
-            return TrialCurves(missing=missing)
-        measured = list(analysis.cycles)
-    return _reading(measured)
+    analysis = pipeline.run(trial, context)
+    needed = [name for side in SIDES for name in strides.names(side)]
+    if note := analysis.trial.withheld(INDICES, *needed, *map(zero_of, needed)):
+        return TrialCurves(fault=note.text)
+    if missing := _missing(analysis.trial):
+        return TrialCurves(missing=missing)
+    return _reading(analysis.cycles)
 
 
 def _missing(trial: Trial) -> str | None:
@@ -78,20 +78,6 @@ def _missing(trial: Trial) -> str | None:
         if name not in trial.angles or not np.nan_to_num(trial.angles[name].values).any()
     ]
     return f"has no {', '.join(absent)}" if absent else None
-
-
-def _labelled_cycles(trial: Trial, context: Context) -> list[Cycle]:
-    angles = {name: angle for name, angle in trial.angles.items() if name in _ANGLES}
-    bare = trial.replace(points={}, confidence={}, kinetics={}, angles=angles)
-    bare = pipeline.run(bare, context, until="preprocessing").trial
-    spans = pipeline.cut(pipeline.Timeline(bare))[0]
-    measured = []
-    for span, values in zip(spans, pipeline.normalise(bare.angles, bare.times_s, spans), strict=True):
-        own = {
-            n: Signal(curve, angles[n].convention) for n, curve in values.items() if side_of(n) == span.side
-        }
-        measured += [Cycle(span.side, span.start_s, span.end_s, curves=own)] if span.side else []
-    return measured
 
 
 def _reading(measured: Sequence[Cycle]) -> TrialCurves:

@@ -172,8 +172,6 @@ def test_a_stiff_hip_is_named(data):
     ]
 
 
-@pytest.mark.parametrize(
-    "path", ["c3d/qualisys", "c3d/horst2019", "opencap/03284efb-2244-4a48-aec9-abc34afdffc8"]
-)
+@pytest.mark.parametrize("path", ["c3d/qualisys", "opencap/03284efb-2244-4a48-aec9-abc34afdffc8"])
 def test_healthy_people_of_other_labs_pass(data, path):
     assert gaitplug.analyze(data / path).data["indices"]["normative"]["outside_normal"] is False

@@ -122,7 +122,9 @@ def test_saved_and_loaded_it_gives_the_same_result(tmp_path):
     assert Comparer(new, loaded).score() == pytest.approx(Comparer(new, built).score(), abs=1e-3)
     assert loaded.limit == pytest.approx(built.limit, abs=1e-3)
     assert storage.to_text(loaded) == storage.to_text(built)
-    assert Comparer(dataclasses.replace(new, source="c3d"), loaded).score() < Comparer(new, loaded).score()
+    assert (
+        Comparer(dataclasses.replace(new, system="markers"), loaded).score() < Comparer(new, loaded).score()
+    )
 
 
 @pytest.mark.parametrize(
