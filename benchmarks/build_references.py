@@ -23,7 +23,7 @@ from gaitplug.context import Context
 from gaitplug.inputs.reading import Input
 from gaitplug.session import Session
 from gaitplug.testing import Camera, project
-from gaitplug_normative import building, features, gps, storage, walks
+from gaitplug_normative import building, features, gps, storage, systems, walks
 from gaitplug_normative.reference import ADULT_HEIGHT_M, Reference
 from gaitplug_normative.scoring import Comparer
 from gaitplug_normative.walks import Key, Observed, Walk
@@ -112,7 +112,7 @@ def cohort(prefix: str) -> list[Walk]:
         if rows := [_fukuchi_trials()[name] for name in sorted(trials[person]) if prefix == "WBDS"]:
             speeds_mps = [row["GaitSpeed(m/s)"] for row in rows if not isinstance(row["GaitSpeed(m/s)"], str)]
             facts = [float(np.mean(speeds_mps)), rows[0]["Height"] / 100, float(rows[0]["Age"])]
-        found.append(Walk(person, own, "c3d", *facts, lab="Fukuchi" if facts else prefix))
+        found.append(Walk(person, own, systems.MARKER_SYSTEM, *facts, lab="Fukuchi" if facts else prefix))
     return found
 
 
