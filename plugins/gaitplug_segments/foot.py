@@ -158,7 +158,7 @@ def _heel(leg: Leg, points: Points, frames: Mask | slice) -> Array | None:
         return points["heel"][frames]
     spellings = {name: labels.spelling(name[1:]) for name in points if name.startswith(":")}
     around = [points[name] for name, (side, stem) in spellings.items() if side == leg.side and "heel" in stem]
-    middle = signals.mean_of(around)[frames] if around else None
+    middle = np.mean(around, axis=0)[frames] if around else None
     return middle if middle is not None and signals.seen(middle).any() else None
 
 

@@ -90,4 +90,4 @@ def test_the_step_that_closes_a_short_walk_makes_no_limp(data):
     steps = gaitplug.analyze(data / "video/calibrated_frontal/walk.trc").data["spatiotemporal"][
         "step_length_m"
     ]
-    assert abs(steps["asymmetry_pct"]) < 20
+    assert abs(steps["right"]["mean"] - steps["left"]["mean"]) < 0.2 * steps["mean"]
