@@ -37,6 +37,8 @@ class Footfall:
     position_m: Array  # (2,), right-handed
     forward: Array  # (2,), the unit direction of travel
     sees_width: bool = True  # a side view gives no distance across the walkway
+    stretch: int = 0  # no distance is known between footfalls of different stretches
+    sees_length: bool = True  # a low camera gives no distance along its line of sight
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,16 @@ from gaitplug.body.cache import cached
 from gaitplug.landmarks import SIDES, Side
 from gaitplug.trial import Array, Mask, Trial
 
-__all__ = ["FRONTAL_FROM_DEG", "SIDE_VIEW_WITHIN_DEG", "from_side", "off_side_deg", "yaw_deg"]
+__all__ = [
+    "FRONTAL_FROM_DEG",
+    "SIDE_VIEW_WITHIN_DEG",
+    "foreshortening",
+    "from_side",
+    "off_side_deg",
+    "skew",
+    "twist",
+    "yaw_deg",
+]
 
 # Apparent widths from the front, in leg lengths: the medians of nine adults' OpenPose walks.
 FRONTAL_WIDTHS = {"shoulder": 0.46, "hip": 0.27}
@@ -21,34 +30,87 @@ FRONTAL_FROM_DEG = 62.0  # from this `off_side_deg`, a view counts as from the f
 @cached
 def yaw_deg(trial: Trial) -> Array:
     """Where the body faces, per frame: 0 to the right of the picture, 90 at the camera, 180 to the left."""
-    leg = body.leg_length(trial)
-    has_feet = all(signals.seen(body.part(trial, side, "forefoot")).any() for side in SIDES)
-    profile = np.nan_to_num(body.facing(trial)[:, 0] / (CLEAR_PROFILE[has_feet] * leg)).clip(-1, 1)
-    shares = [
-        (body.part(trial, "left", name) - body.part(trial, "right", name))[:, 0] / (width * leg)
-        for name, width in FRONTAL_WIDTHS.items()
-    ]
-    # A window of one stride cancels the twisting of the trunk.
-    breadth = signals.bridged(signals.moving_mean(signals.mean_of_seen(*shares), trial.rate_hz * 1.1))
-    breadth = (np.nan_to_num(breadth) - profile * _perspective(trial, breadth * profile, profile, leg)).clip(
-        -1, 1
-    )
+    profile, breadth = _profile(trial), _breadth(trial, *FRONTAL_WIDTHS)
+    breadth = (np.nan_to_num(breadth) - profile * _perspective(trial)).clip(-1, 1)
     # With neither breadth nor profile, the network has lost left and right in a frontal view.
     sine = np.copysign(np.maximum(np.abs(breadth), np.sqrt(1 - profile**2)), breadth)
     return np.degrees(np.arctan2(sine, np.copysign(np.sqrt(1 - sine**2), profile)))
 
 
-def _perspective(trial: Trial, breadth: Array, profile: Array, leg: Array) -> Array:
+@cached
+def foreshortening(trial: Trial) -> Array:
+    """The share of a length along the walk that shows across the picture; NaN unless seen from the side."""
+    sine = _path_sine(trial)
+    # More of it shows at the near end of an oblique path, in proportion to the body's size there. Real
+    # keypoints give the angle only roughly, so this counts as far as the angle and the size agree.
+    cues = -_perspective(trial) * signals.median(sine / np.sqrt(1 - sine**2)), _growth(trial)
+    return np.asarray(np.sqrt(1 - sine**2) * (1 + np.clip(0, np.minimum(*cues), np.maximum(*cues))))
+
+
+def _growth(trial: Trial) -> Array:
+    """By what share the body is larger than in the middle of the picture, if its path is straight."""
+    offset, leg = _off_centre(trial), body.leg_length(trial)
+    usable = from_side(trial) & np.isfinite(offset + leg)
+    if usable.sum() < 3 or np.ptp(offset[usable]) == 0:
+        return np.zeros(len(offset))
+    slope, middle = np.polyfit(offset[usable], leg[usable], 1)
+    return np.asarray(slope * offset / middle)
+
+
+def _off_centre(trial: Trial) -> Array:
+    x, size_px = signals.bridged(body.pelvis(trial)[:, 0]), trial.details.image_size_px
+    return np.asarray(x - (size_px[0] if size_px else x.min() + x.max()) / 2)
+
+
+def skew(trial: Trial) -> Array:
+    """How far ahead a point seems for each metre that it lies to the walker's left; NaN likewise."""
+    return (_path_sine(trial) + _perspective(trial)) / foreshortening(trial)
+
+
+def twist(trial: Trial) -> Array:
+    """How far `skew` may be out: a patient's shoulders or hips may not be square to the path."""
+    return np.nan_to_num(_breadth(trial, "shoulder") - _breadth(trial, "hip")) * _profile(trial) / 2
+
+
+@cached
+def _path_sine(trial: Trial) -> Array:
+    """Of the angle between the path and the picture, which is the same on the way back."""
+    yaw = np.radians(yaw_deg(trial))
+    return np.where(from_side(trial), np.sin(yaw) * np.sign(np.cos(yaw)), np.nan)
+
+
+@cached
+def _breadth(trial: Trial, *parts: str) -> Array:
+    """The share of their frontal width by which the left parts lie to the right of the right ones."""
+    leg = body.leg_length(trial)
+    shares = [
+        (body.part(trial, "left", name) - body.part(trial, "right", name))[:, 0]
+        / (FRONTAL_WIDTHS[name] * leg)
+        for name in parts
+    ]
+    # A window of one stride cancels the twisting of the trunk.
+    return signals.bridged(signals.moving_mean(signals.mean_of_seen(*shares), trial.rate_hz * 1.1))
+
+
+@cached
+def _profile(trial: Trial) -> Array:
+    """1 in a clear profile that faces to the right, and -1 to the left."""
+    has_feet = all(signals.seen(body.part(trial, side, "forefoot")).any() for side in SIDES)
+    clear = CLEAR_PROFILE[has_feet] * body.leg_length(trial)
+    return np.asarray(np.nan_to_num(body.facing(trial)[:, 0] / clear).clip(-1, 1))
+
+
+@cached
+def _perspective(trial: Trial) -> Array:
     """The part of the body's breadth that shows only because it is near the picture's edge.
 
     A path parallel to the picture keeps its angles however far off centre it runs, so that part is no fault.
     """
-    x = signals.bridged(body.pelvis(trial)[:, 0])
-    usable = (np.abs(profile) == 1) & np.isfinite(breadth + x)
-    if usable.sum() < 3 or np.ptp(x[usable]) == 0:
-        return np.zeros(len(x))
-    size_px = trial.details.image_size_px
-    offset = x - (size_px[0] if size_px else x.min() + x.max()) / 2
+    offset, profile, leg = _off_centre(trial), _profile(trial), body.leg_length(trial)
+    breadth = _breadth(trial, *FRONTAL_WIDTHS) * profile
+    usable = (np.abs(profile) == 1) & np.isfinite(breadth + offset)
+    if usable.sum() < 3 or np.ptp(offset[usable]) == 0:
+        return np.zeros(len(offset))
     slope = np.polyfit(offset[usable], breadth[usable], 1)[0]
     return np.asarray(np.clip(slope, -1 / (NEAREST_CAMERA * signals.median(leg)), 0) * offset)
 

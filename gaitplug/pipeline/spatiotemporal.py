@@ -51,7 +51,9 @@ class Footprints:
         other_off_s = self.timeline.only(opposite(side), "foot_off", start_s, other_strike_s or start_s)
         stance, single = _pct(start_s, off_s, duration_s), _pct(other_off_s, other_strike_s, duration_s)
         stride = self._stride_m(side, start_s, end_s)
-        stride_m = None if stride is None else float(signals.length(stride))
+        stride_m = None
+        if stride is not None and all(self.footfalls[side, at_s].sees_length for at_s in (start_s, end_s)):
+            stride_m = float(signals.length(stride))
         step = None if other_strike_s is None else self._step(side, other_strike_s, end_s, stride)
         return {
             "speed_mps": None if stride_m is None else stride_m / duration_s,
@@ -84,20 +86,19 @@ class Footprints:
 
     def _stride_m(self, side: Side, start_s: float, end_s: float) -> Array | None:
         start, end = self.footfalls.get((side, start_s)), self.footfalls.get((side, end_s))
-        return end.position_m - start.position_m if start and end else None
+        return end.position_m - start.position_m if start and end and start.stretch == end.stretch else None
 
     def _step(self, side: Side, start_s: float, end_s: float, stride_m: Array | None) -> Step:
         behind, ahead = self.footfalls.get((opposite(side), start_s)), self.footfalls.get((side, end_s))
-        if not (behind and ahead):
+        if not (behind and ahead and behind.stretch == ahead.stretch):
             return Step(side, end_s, end_s - start_s, None, None)
         along = ahead.forward
         if stride_m is not None and signals.length(stride_m) > MIN_STRIDE_FOR_DIRECTION_M:
             along = signals.unit(stride_m)
         reach_m = ahead.position_m - behind.position_m
         width_m = float(signals.cross_2d(along, reach_m)) * (1 if side == "left" else -1)
-        return Step(
-            side, end_s, end_s - start_s, float(np.dot(along, reach_m)), width_m if ahead.sees_width else None
-        )
+        length_m = float(np.dot(along, reach_m)) if behind.sees_length and ahead.sees_length else None
+        return Step(side, end_s, end_s - start_s, length_m, width_m if ahead.sees_width else None)
 
 
 def _pct(start_s: float | None, end_s: float | None, duration_s: float) -> float | None:

@@ -15,7 +15,15 @@ from gaitplug.options import ANGLES, CYCLES, END, EVENTS, LOWPASS, PROTOCOL, STA
 from gaitplug.pipeline import corrections, curves, cycles, geometry, given_cycles, withholding
 from gaitplug.pipeline.choosing import choose, noting_unused
 from gaitplug.pipeline.preprocessing import crop, preprocess
-from gaitplug.pipeline.quality import joint_ranges, labels, markers, orientation, outlier_cycles, pace
+from gaitplug.pipeline.quality import (
+    joint_ranges,
+    labels,
+    markers,
+    orientation,
+    outlier_cycles,
+    pace,
+    short_strides,
+)
 from gaitplug.pipeline.refusals import no_walking, why_no_strides
 from gaitplug.pipeline.spatiotemporal import PARAMETERS, Footprints
 from gaitplug.trial import Trial
@@ -96,6 +104,7 @@ def _cycles(done: TrialAnalysis, context: Context) -> TrialAnalysis:
     unwanted = {(span.side, span.start_s) for span in (*dropped, *outliers)}
     steps = footprints.steps([stride for stride in sound if (stride.side, stride.start_s) not in unwanted])
     trial = joint_ranges.noting_missing_curves(pace.noting_unlikely_cadence(trial, used, context), used)
+    trial = short_strides.noting_short_strides(trial, used)
     if timeline.is_normalised:
         trial = trial.with_notes(pace.NO_CLOCK(*TIMES))
     return dataclasses.replace(done, trial=trial, cycles=(*used,), left_out=(*left_out,), steps=(*steps,))

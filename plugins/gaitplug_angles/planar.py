@@ -2,7 +2,8 @@
 
 `three-point` is the unsigned angle of "Developing Normative Gait Cycle Parameters for Clinical Analysis
 Using Human Pose Estimation" (table II, equations 1 and 2). Departure: like `sagittal`, it is given only
-while the view is near the side, as the paper's videos were.
+while the view is near the side, as the paper's videos were, and the picture is first stretched along the
+walk by as much as an oblique view has shortened it.
 """
 
 import numpy as np
@@ -10,11 +11,18 @@ import numpy as np
 from gaitplug import body, signals, view
 from gaitplug.context import Context
 from gaitplug.landmarks import SIDES, Side
+from gaitplug.notes import NoteType
 from gaitplug.providers import AngleModel
 from gaitplug.trial import Array, Signal, Trial
 
 MIN_SIDE_VIEW_S = 0.8
-OBLIQUE_DEG = 20
+ANKLE_WITHIN_DEG = 20  # further round, the foot's turn outwards and the camera's height pass for its pitch
+OBLIQUE_ANKLES = NoteType(
+    "oblique_ankles",
+    "withheld",
+    "Ankle angles are withheld: the camera looks from about {off_side_deg:.0f} degrees off the side, which "
+    "would put them out by 5 degrees or more. Film square on.",
+)
 
 THREE_POINTS = {
     "shoulder": ("hip", "shoulder", "elbow"),
@@ -44,19 +52,19 @@ class SideViewModel(AngleModel):
         return None
 
     def measure(self, trial: Trial, context: Context) -> Trial:
-        from_side = view.from_side(trial)
+        from_side, square_on = view.from_side(trial), _square_on(trial)
         angles = {
             f"{side}_{name}": Signal(np.where(from_side, values_deg, np.nan), self.name)
             for side in SIDES
-            for name, values_deg in self.side_angles_deg(trial, side).items()
+            for name, values_deg in self.side_angles_deg(square_on, side).items()
             if np.isfinite(values_deg).any()
         }
         off_side_deg = signals.median(view.off_side_deg(trial)[from_side])
-        trial = trial.replace(angles=angles)
-        note = f"The camera looks from about {off_side_deg:.0f} degrees off the side"
-        if off_side_deg > OBLIQUE_DEG:
-            return trial.noting("warning", f"{note}, so joint ranges come out a few degrees small.")
-        return trial.noting("inferred", f"{note}.")
+        text = f"The camera looks from about {off_side_deg:.0f} degrees off the side."
+        trial = trial.replace(angles=angles).noting("inferred", text)
+        if off_side_deg > ANKLE_WITHIN_DEG:
+            return trial.with_notes(OBLIQUE_ANKLES("left_ankle", "right_ankle", off_side_deg=off_side_deg))
+        return trial
 
 
 class Sagittal(SideViewModel):
@@ -90,6 +98,13 @@ class ThreePoint(SideViewModel):
                 proximal, axis, distal = (trial.points[f"{side}_{part}"] for part in parts)
                 angles[f"{joint}_angle"] = np.abs(_turn_deg(proximal - axis, distal - axis))
         return angles
+
+
+def _square_on(trial: Trial) -> Trial:
+    """Each frame's pose with the proportions that a camera at right angles to the path would see."""
+    shown = np.nan_to_num(view.foreshortening(trial), nan=1.0)
+    stretch = np.column_stack([1 / shown, np.ones_like(shown)])
+    return trial.replace(points={name: point * stretch for name, point in trial.points.items()})
 
 
 def _turn_deg(start: Array, end: Array) -> Array:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from gaitplug import body, signals
 from gaitplug.landmarks import SIDES
+from gaitplug.notes import LENGTHS, NoteType
 from gaitplug.trial import Array, Mask, Trial
 from gaitplug.video.decoding import Video
 from gaitplug.video.frame import Pixels
@@ -26,6 +27,13 @@ LONG_SIDE_PX, TILE_PX = 640, 64
 MAX_DRIFT_PX = 2  # at that size
 MIN_TEXTURE, MIN_TILES = 0.08, 4
 MIN_MATCH, MIN_STILL_SHARE = 0.4, 0.33
+MOVED_BEFORE = NoteType(
+    "camera_moved_before",
+    "withheld",
+    "Speed and lengths are withheld: the camera moved before the walk, so the floor marks may have been read "
+    "off another view. Read them off a frame after it settled, which is by {settled_s:.1f} s, and give that "
+    "frame's time as --start.",
+)
 
 
 class Background(NamedTuple):
@@ -34,7 +42,7 @@ class Background(NamedTuple):
 
 
 def checked(trial: Trial, stances: Sequence[Stance]) -> Trial:
-    """`InputError` if the camera moves during the walk, and a warning if it has moved before."""
+    """`InputError` if the camera moves during the walk. If it has moved before, lengths are withheld."""
     remedy = "Film an overground walk from a tripod, or leave out --floor and give --height."
     if slide(trial, stances) > MAX_SLIDE:
         cause = "the feet slide through the picture as they stand, so the camera moves or this is a treadmill"
@@ -50,8 +58,7 @@ def checked(trial: Trial, stances: Sequence[Stance]) -> Trial:
     if any(_moved(first, background) for background in later):
         raise trial.refusal("the camera moves during the walk, so floor marks cannot be used", remedy)
     if _moved(opening, first):
-        text = "The camera moved before the walk. Lengths are right only if the floor marks' pixels were read"
-        return trial.noting("warning", f"{text} off a frame after {stances[0].strike.time_s:.1f} s.")
+        return trial.with_notes(MOVED_BEFORE(*LENGTHS, settled_s=stances[0].strike.time_s))
     return trial
 
 

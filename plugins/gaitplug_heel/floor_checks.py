@@ -1,15 +1,18 @@
 """Whether a floor calibration belongs to a recording."""
 
+import dataclasses
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from gaitplug import body, signals
+from gaitplug.analysis import Footfall
 from gaitplug.errors import InputError
 from gaitplug.floor import Floor
-from gaitplug.trial import Trial
+from gaitplug.notes import LENGTHS, Note, NoteType
+from gaitplug.trial import Array, Mask, Trial
 from gaitplug_heel import footprints
-from gaitplug_heel.footprints import Footprint, Stance
+from gaitplug_heel.footprints import Stance
 
 LEG_SHARE = 0.45  # of stature, as pose models draw it
 POSSIBLE_STATURE_M, USUAL_STATURE_M = (0.55, 3.0), (1.1, 2.3)
@@ -19,6 +22,29 @@ DOUBTFUL_RESIDUAL_CM = 3.0  # steps may be as far out as the marks
 MAX_DEPTH_PER_HEIGHT = 8.0  # distance over the camera's height; end on, it multiplies a landmark's error
 _SAME_CAMERA = (
     "Check that floor_m is in metres, and that the pixels were read off this recording at its full size."
+)
+MARKS_DISAGREE = NoteType(
+    "floor_marks_disagree",
+    "withheld",
+    "Speed and lengths are withheld: the floor marks fit each other only to {residual_cm:.0f} cm, and steps "
+    "could be as far out. Measure the marks again.",
+)
+ODD_STATURE = NoteType(
+    "floor_stature",
+    "withheld",
+    "Speed and lengths are withheld: {stature}. If that is so, give it as --height. " + _SAME_CAMERA,
+)
+OUTSIDE = NoteType(
+    "outside_floor_marks",
+    "withheld",
+    "{count} of {total} foot strikes lie far outside the floor marks, so their steps are not measured. "
+    "Put marks around the whole walk.",
+)
+GRAZING = NoteType(
+    "floor_seen_grazing",
+    "withheld",
+    "{count} of {total} foot strikes are seen end on from so low or so far that this camera gives no length "
+    "for their steps. Raise the camera, or film from the side.",
 )
 
 
@@ -39,28 +65,37 @@ def leg_m(trial: Trial, floor: Floor, stances: Sequence[Stance]) -> float:
     return found_m
 
 
-def warnings(trial: Trial, floor: Floor, found: Sequence[Footprint], leg_m: float) -> Iterator[str]:
+def misfits(trial: Trial, floor: Floor, leg_m: float) -> Iterator[Note]:
+    """What puts the marks' scale in doubt."""
     if (floor.residual_cm or 0) > DOUBTFUL_RESIDUAL_CM:
-        yield f"{floor.summary} Steps may be as far out: measure the marks again."
+        yield MARKS_DISAGREE(*LENGTHS, residual_cm=floor.residual_cm)
     unusual = not trial.subject.height_m and not USUAL_STATURE_M[0] < leg_m / LEG_SHARE < USUAL_STATURE_M[1]
     if unusual or _misfit(trial, leg_m) > STATURE_DOUBTED:
-        yield f"Lengths may be wrong: {_stature(trial, leg_m)}. {_SAME_CAMERA}"
-    centres_m = np.array([footprint.centre_m for footprint in found]).reshape(-1, 2)
-    outside_m = floor.outside_m(centres_m)
+        yield ODD_STATURE(*LENGTHS, stature=_stature(trial, leg_m))
+
+
+def measurable(floor: Floor, footfalls: Sequence[Footfall]) -> tuple[list[Footfall], list[Note]]:
+    """The footfalls that the marks can place, each with what can be measured from it."""
+    places_m = np.array([footfall.position_m for footfall in footfalls]).reshape(-1, 2)
     # A small patch of marks says little about the floor even a step away.
-    limit_m = min(FAR_OUTSIDE_M, 0.5 * np.ptp(floor.marks_m, axis=0).max())
-    if far := int((outside_m > limit_m).sum()):
-        yield (
-            f"{far} of {len(found)} foot strikes lie far outside the floor marks, by up to "
-            f"{outside_m.max():.1f} m, where lengths are less sure. Put marks around the whole walk."
-        )
-    right_m, down_m = map(signals.length, floor.slopes(floor.to_pixels(centres_m)))
-    end_on = np.array([footprint.view == "front" for footprint in found], dtype=bool)
-    if grazing := int((end_on & (down_m > MAX_DEPTH_PER_HEIGHT * right_m)).sum()):
-        yield (
-            f"{grazing} of {len(found)} foot strikes are seen end on from so low or so far that their step "
-            "lengths are rough. Raise the camera, or film from the side."
-        )
+    outside = floor.outside_m(places_m) > min(FAR_OUTSIDE_M, 0.5 * np.ptp(floor.marks_m, axis=0).max())
+    grazing = np.array([f.sees_width for f in footfalls], bool) & _is_grazing(floor, places_m) & ~outside
+    kept = [
+        dataclasses.replace(footfall, sees_length=not is_grazing)
+        for footfall, is_outside, is_grazing in zip(footfalls, outside, grazing, strict=True)
+        if not is_outside
+    ]
+    notes = [
+        note(count=int(faulty.sum()), total=len(footfalls))
+        for note, faulty in ((OUTSIDE, outside), (GRAZING, grazing))
+        if faulty.any()
+    ]
+    return kept, notes
+
+
+def _is_grazing(floor: Floor, places_m: Array) -> Mask:
+    right_m, down_m = map(signals.length, floor.slopes(floor.to_pixels(places_m)))
+    return down_m > MAX_DEPTH_PER_HEIGHT * right_m
 
 
 def _misfit(trial: Trial, leg_m: float) -> float:

@@ -40,13 +40,14 @@ def place(trial: Trial, floor: Floor, context: Context) -> tuple[Trial, list[Foo
         warnings.append(
             f"{unused} of the heel points placed by hand fit no strike on the floor, and were not used."
         )
-    warnings += floor_checks.warnings(trial, floor, found, leg_m)
     details = {"floor": floor.facts(), "heel_pixels": [_record(footprint, projection) for footprint in found]}
     trial = trial.with_details(**details).noting("inferred", floor.summary)
     footfalls = [
         Footfall(f.strike.side, f.strike.time_s, f.centre_m, f.forward, sees_width=before.view == "front")
         for f, before in zip(found, seen, strict=True)
     ]
+    footfalls, unplaced = floor_checks.measurable(floor, footfalls)
+    trial = trial.with_notes(*floor_checks.misfits(trial, floor, leg_m), *unplaced)
     return _with_counts(trial, found).noting("warning", *warnings), footfalls
 
 

@@ -51,12 +51,12 @@ class TwoCameras(FootfallLocator):
         own = context.without(FRONT, FRONT_FLOOR, FRONT_OFFSET).with_values({FLOOR.name: marks})
         front, from_front = context.host.footfall_locators["floor"].locate(front, own)
         trial = _with_notes_of(trial, front)
-        from_front = _on_the_clock_of(trial, from_front)
+        from_front = [] if front.withheld("step_width_m") else _on_the_clock_of(trial, from_front)
         if from_side and from_front:
             return _combined(trial, from_side, from_front)
         if from_front:
-            text = "Step length is from the front camera, and so is rough; --floor takes it from the side."
-            return trial.noting("warning", text), from_front
+            text = "Step length and width are both from the front camera; --floor takes length from the side."
+            return trial.noting("inferred", text), from_front
         return trial.noting("warning", "The front camera placed no step on the floor."), from_side
 
     def _from_the_side(self, trial: Trial, context: Context) -> tuple[Trial, list[Footfall]]:
@@ -97,6 +97,7 @@ def _aligned(side: Trial, front: Trial, context: Context) -> tuple[Trial, Trial]
 
 
 def _with_notes_of(trial: Trial, front: Trial) -> Trial:
+    """They touch nothing here, as what they withhold is not taken from the front camera."""
     notes = (Note(note.kind, f"Front camera: {note.text}") for note in front.history)
     facts = {**trial.details["front"], "floor": front.details.get("floor")}
     return trial.with_notes(*notes).with_details(front=facts)

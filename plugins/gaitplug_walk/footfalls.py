@@ -13,16 +13,12 @@ from gaitplug.options import Option
 from gaitplug.pipeline import FOOT_FLAT
 from gaitplug.providers import FootfallLocator
 from gaitplug.trial import Array, Event, Trial
+from gaitplug_walk import feet, side_view
 
 TREADMILL = Option("treadmill", bool, "The walk is on a treadmill; by default that is inferred.")
 OVERGROUND = Option("overground", bool, "The floor and the camera stand still; by default that is inferred.")
 USUAL_STANCE_SHARE = 0.6
 MIN_BELT_MPS = 0.08
-MAX_CREEP_SHARE = 0.07  # of the walking speed; ground that moves faster is a belt or a panning camera
-# Thigh, shank and trunk over body height (Drillis and Contini, in Winter's Biomechanics, figure 4.1).
-LEG_AND_TRUNK_SHARE, LEG_SHARE = 0.779, 0.491
-EYE_SHARE = 0.915  # 0.936 from the floor, less the heel keypoint's own height
-UPRIGHT_QUANTILE = 0.85
 
 
 class InLab(FootfallLocator):
@@ -74,7 +70,7 @@ class InLab(FootfallLocator):
 
 class FromHeight(FootfallLocator):
     name = "height"
-    summary = "heels in a side view, scaled by the person's height"
+    summary = "the feet in a side view, scaled by the person's height"
     rank = 30
     spaces = ("image",)
     options = (TREADMILL, OVERGROUND)
@@ -87,36 +83,12 @@ class FromHeight(FootfallLocator):
         return None if trial.unit == "m" or trial.subject.height_m else "needs --height"
 
     def locate(self, trial: Trial, context: Context) -> tuple[Trial, list[Footfall]]:
-        """Adds up steps, each scaled where it was taken, as the distance from the camera changes."""
-        passed = np.cumsum(_ground_velocity(trial)[:, 0]) / trial.rate_hz
-        # A small drift is the keypoints' own creep over a foot that rolls, not a moving camera.
-        ground, feet = (signals.velocity(x, trial.times_s) for x in (passed, _feet(trial)[:, 0]))
-        walking = signals.median(np.abs(signals.moving_mean(feet - ground, trial.rate_hz)))
-        drift = abs(signals.median(ground * body.forward(trial)[:, 0]))
-        if not _ground_moves(context, drift > MAX_CREEP_SHARE * walking):
-            passed = np.zeros_like(passed)
-        heels = {side: heel[:, 0] - passed for side, heel in _heels(trial).items()}
-        metres = _metres_per_unit(trial) / np.cos(np.radians(_steady_off_side_deg(trial)))
-        heading, from_side = body.forward(trial)[:, 0], view.from_side(trial).astype(float)
-        footfalls: list[Footfall] = []
-        before = None
-        for strike in _strikes(trial):
-            x, scale, sign, usable = (
-                float(_at_strike(v, trial, strike)) for v in (heels[strike.side], metres, heading, from_side)
-            )
-            if np.isfinite(x + scale + sign) and usable == 1:
-                along_m = (
-                    footfalls[-1].position_m[0] + (x - before[0]) * (scale + before[1]) / 2 if before else 0.0
-                )
-                forward = np.array([np.sign(sign), 0.0])
-                footfalls.append(
-                    Footfall(strike.side, strike.time_s, np.array([along_m, 0.0]), forward, False)
-                )
-                before = x, scale
+        stands_still = not _ground_moves(context, seems_to=True)
+        trial, footfalls = side_view.place(trial, stands_still)
         if trial.unit == "px":
             trial = trial.noting(
                 "inferred",
-                f"Lengths are scaled from a height of {trial.subject.height_m:.2f} m, so they are rough.",
+                f"Lengths are scaled from a height of {trial.subject.height_m:.2f} m.",
             )
         return trial, footfalls
 
@@ -145,12 +117,8 @@ def _feet(trial: Trial) -> Array:
 
 
 def _heels(trial: Trial) -> dict[Side, Array]:
-    """The same part of both feet, since a heel on one side and an ankle on the other would fake a limp."""
-    for part in ("heel", "ankle", "forefoot"):
-        ends = {side: body.part(trial, side, part) for side in SIDES}
-        if all(signals.seen(ends[s]).sum() >= 0.6 * signals.seen(body.foot(trial, s)).sum() for s in SIDES):
-            return ends
-    return {side: body.foot(trial, side) for side in SIDES}
+    part = feet.rear_part(trial)
+    return {side: body.part(trial, side, part) if part else body.foot(trial, side) for side in SIDES}
 
 
 def _ground_velocity(trial: Trial) -> Array:
@@ -168,26 +136,3 @@ def _ground_velocity(trial: Trial) -> Array:
             if flat.stop > flat.start:
                 samples[flat] = np.median(velocity[flat], axis=0)
     return np.nan_to_num(signals.bridged(samples))
-
-
-def _metres_per_unit(trial: Trial) -> Array:
-    if trial.unit == "m" or trial.subject.height_m is None:
-        return np.ones(len(trial.times_s))
-    leg = body.leg_length(trial)
-    trunk_in_legs = signals.median(signals.length(body.neck(trial) - body.pelvis(trial)) / leg)
-    height_in_legs = (
-        (1 + trunk_in_legs) / LEG_AND_TRUNK_SHARE if np.isfinite(trunk_in_legs) else 1 / LEG_SHARE
-    )
-    # Networks draw the trunk and legs a few percent short. The eyes show that, unless the person stoops.
-    eyes = [trial.points[name][:, 1] for side in SIDES if (name := f"{side}_eye") in trial.points]
-    if eyes:
-        lowest = np.fmax(*(body.part(trial, side, "heel")[:, 1] for side in SIDES))
-        eye_in_legs = ((lowest - signals.mean_of_seen(*eyes)) / leg)[view.from_side(trial)]
-        if (eye_in_legs := eye_in_legs[np.isfinite(eye_in_legs)]).size:
-            upright = np.quantile(eye_in_legs, UPRIGHT_QUANTILE) / EYE_SHARE
-            height_in_legs = np.clip(upright, height_in_legs, 1.1 * height_in_legs)
-    return trial.subject.height_m / (height_in_legs * leg)
-
-
-def _steady_off_side_deg(trial: Trial) -> float:
-    return signals.median(view.off_side_deg(trial)[view.from_side(trial)])

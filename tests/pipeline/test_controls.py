@@ -37,7 +37,9 @@ def test_a_files_angles_are_filtered_only_when_asked():
 
 def test_the_user_can_overrule_the_treadmill():
     walk = synthetic_walk(treadmill=True)
-    assert gaitplug.analyze(walk, overground=True).data["spatiotemporal"]["speed_mps"]["mean"] < 0.01
+    on_the_spot = gaitplug.analyze(walk, overground=True).data
+    assert on_the_spot["spatiotemporal"]["speed_mps"]["mean"] is None
+    assert "--treadmill" in on_the_spot["not_measured"]["speed_mps"]
     assert "belt_speed_mps" in gaitplug.analyze(synthetic_walk(), treadmill=True).data["trials"][0]["details"]
     with pytest.raises(gaitplug.OptionError, match="not both"):
         gaitplug.analyze(walk, overground=True, treadmill=True)

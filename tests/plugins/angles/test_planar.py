@@ -67,3 +67,13 @@ def test_a_frontal_view_gets_timing_and_a_reason(view_deg):
     assert data["curves"] == {}
     assert "of the side" in data["not_measured"]["angles"]
     assert data["spatiotemporal"]["cadence_spm"]["mean"] == pytest.approx(110, rel=0.03)
+
+
+@pytest.mark.parametrize("view_deg", [60, 120, -60])
+def test_an_oblique_view_keeps_the_hips_range_and_withholds_the_ankles(view_deg):
+    walk = synthetic_walk(rate_hz=60)
+    square, oblique = (gaitplug.analyze(project(walk, Camera(v))).data["curves"] for v in (90, view_deg))
+    for side in ("left", "right"):
+        ours, true = (np.ptp(curves[f"{side}_hip_flexion"]["mean"]) for curves in (oblique, square))
+        assert ours == pytest.approx(true, rel=0.1)  # uncorrected, it is about 15 % short
+        assert f"{side}_ankle_dorsiflexion" in square.keys() - oblique.keys()

@@ -48,9 +48,11 @@ def warnings(analysis):
 
 @given(st.floats(-180, 180), st.floats(1.0, 1.6))
 def test_any_view_gives_each_step_of_a_limp(analyse, view_deg, height_m):
-    length_cm, width_cm = errors_cm(analyse(Camera(view_deg, 7, height_m))).T
+    analysis = analyse(Camera(view_deg, 7, height_m))
+    length_cm, width_cm = errors_cm(analysis).T
     assert len(length_cm) >= 6
-    assert length_cm.max() < 3
+    assert np.nanmax(length_cm) < 3
+    assert np.isfinite(length_cm).all() or codes(analysis) == ["floor_seen_grazing"]
     assert not (width_cm > 3).any()
 
 
@@ -87,11 +89,38 @@ def test_a_skeleton_without_feet_uses_its_ankles(analyse):
     assert {used["origin"] for used in analysis.trial.details["heel_pixels"]} == {"ankle"}
 
 
-def test_steps_far_outside_the_marks_are_warned_of(analyse):
+def codes(analysis):
+    return [note.code for note in analysis.trial.history if note.kind == "withheld"]
+
+
+def lengths_m(analysis):
+    return [step.length_m for step in analysis.steps if step.length_m is not None]
+
+
+def test_steps_far_outside_the_marks_are_not_measured(analyse):
     floor = floor_under(WALK, SIDE)
-    patch_m = floor.marks_m[0] + np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
-    assert "far outside" in warnings(analyse(SIDE, floor=Floor.fit(floor.to_pixels(patch_m), patch_m)))
-    assert "outside" not in warnings(analyse(SIDE))
+    patch_m = floor.marks_m[0] + np.array([(0, 0), (2, 0), (2, 1), (0, 1)])
+    whole, part = analyse(SIDE), analyse(SIDE, floor=Floor.fit(floor.to_pixels(patch_m), patch_m))
+    assert (codes(whole), codes(part)) == ([], ["outside_floor_marks"])
+    assert 0 < len(lengths_m(part)) < len(lengths_m(whole))
+
+
+def test_a_low_camera_in_front_gives_widths_but_no_far_lengths(analyse):
+    low = analyse(Camera(0, 6, 0.7))
+    assert codes(low) == ["floor_seen_grazing"]
+    assert 0 < len(lengths_m(low)) < sum(step.width_m is not None for step in low.steps)
+
+
+@pytest.mark.parametrize(
+    ("scale", "slip_m", "code"), [(1.4, 0, "floor_stature"), (1, 0.25, "floor_marks_disagree")]
+)
+def test_doubtful_marks_withhold_lengths_and_keep_times(analyse, scale, slip_m, code):
+    floor = floor_under(WALK, SIDE)
+    marks_m = floor.marks_m * scale
+    marks_m[-1, 0] += slip_m
+    analysis = analyse(SIDE, floor=Floor.fit(floor.marks_px, marks_m))
+    assert (codes(analysis), lengths_m(analysis)) == ([code], [])
+    assert all(c.parameters["cadence_spm"] and not c.parameters["speed_mps"] for c in analysis.cycles)
 
 
 @pytest.mark.parametrize(("pixels", "metres", "cause"), [(1, 3.28, "m tall"), (0.5, 1, "comes near|m tall")])

@@ -36,13 +36,14 @@ def contact_m(strike):
     )
 
 
-def film(path, drift_px=0, spots_m=None):
+def film(path, drift_px=0, spots_m=None, nudge_px=0):
     """A grey, textured room with a red spot where each heel lands."""
     grain = ndimage.gaussian_filter(np.random.default_rng(0).normal(128, 150, (540, 960)), 3)
     room = Image.fromarray(grain.clip(0, 255).astype(np.uint8)).convert("RGB")
     for x, y in FLOOR.to_pixels(np.array(spots_m or [contact_m(strike) for strike in STRIKES])):
         ImageDraw.Draw(room).ellipse((x - 2, y - 2, x + 2, y + 2), "red")
     shifts_px = np.linspace(0, drift_px, len(WALK.times_s)).astype(int)
+    shifts_px[0] += nudge_px
     write_video(path, (np.roll(np.asarray(room), shift_px, axis=0) for shift_px in shifts_px))
     trial = project(WALK, CAMERA)
     return trial.replace(file=path, sha256=files.sha256_of(path), details={**trial.details, "video": True})
@@ -155,6 +156,12 @@ def test_the_shipped_model_gives_no_point_without_a_foot_and_mirrors_its_answer(
     plain, mirrored = (np.array([shipped.sure_point_px(foot[:, ::way]) for foot in feet]) for way in (1, -1))
     assert np.isfinite(plain).mean() > 0.5
     np.testing.assert_allclose(plain, (160, 0) + mirrored * (-1, 1), atol=0.01)
+
+
+def test_a_camera_that_moved_before_the_walk_withholds_lengths_until_the_start_is_given(tmp_path):
+    trial = film(tmp_path / "nudged.mp4", nudge_px=12)
+    assert analyse(trial, tmp_path).trial.withheld("step_length_m").code == "camera_moved_before"
+    assert not analyse(trial, tmp_path, start=0.07).trial.withheld("step_length_m")
 
 
 def test_a_drifting_camera_is_refused(tmp_path):

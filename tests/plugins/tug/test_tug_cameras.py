@@ -101,3 +101,14 @@ def test_the_front_camera_gets_its_saved_leg_swap(tmp_path):
 
     assert any(control := widths_m(front, "control", {}))
     assert widths_m(confused, "confused", swaps) == pytest.approx(control)
+
+
+def test_front_marks_of_the_wrong_size_give_no_width_and_leave_the_sides_lengths(tmp_path):
+    (path,) = gaitplug.export(seen(TEST, FRONT), "trial", tmp_path / "front.gaitplug")
+    floor = floor_under(TEST, FRONT)
+    Floor.fit(floor.marks_px, floor.marks_m * 1.35).write(tmp_path / "floor.json")
+    options = {"front": path, "front_floor": tmp_path / "floor.json", "front_offset": 0}
+    data = gaitplug.analyze(seen(TEST, SIDE), protocol="tug", **options).data
+    assert data["spatiotemporal"]["step_width_m"]["mean"] is None
+    assert data["spatiotemporal"]["stride_length_m"]["mean"]
+    assert "Front camera: Speed and lengths are withheld" in str(data["trials"][0]["warnings"])
