@@ -2,9 +2,9 @@
 
     python -m benchmarks.faults [KIND...]
 
-Each walk is changed at random, read again from its labels, and compared with its own unchanged result, cycle
-by cycle. It is right if every number is there and agrees, and withheld if some are missing with a reason and
-the rest agree. Anything else is wrong, and so is a normal walk that turns abnormal.
+Each walk is changed at random, read again from its labels, and compared with its own unchanged result over
+the cycles that both have. It is right if every mean curve and parameter is there and agrees, and withheld if
+some are missing and the rest agree. Anything else is wrong, and so is a normal walk that turns abnormal.
 """
 
 import dataclasses
@@ -168,7 +168,7 @@ def _control(walk: Trial, with_labels: bool) -> tuple[Trial, Json | None]:
 
 
 def outcome(walk: Trial, kind: Callable[[Trial, Random], Changed], random: Random) -> tuple[str, str]:
-    """`right`, `withheld` or `wrong` with what is; `skipped` if the walk does not allow this change."""
+    """`right`, `withheld`, `wrong` or `skipped`; and what is off, be it only in a single cycle."""
     walk, control = _control(walk, with_labels=kind is late_labels)
     subject = Subject(height_m=walk.subject.height_m)
     if (
@@ -179,10 +179,15 @@ def outcome(walk: Trial, kind: Callable[[Trial, Random], Changed], random: Rando
         return "skipped", ""
     changed = kind(walk, random)
     if not (data := analysed(changed, subject)):
-        return "withheld", "refused"
-    if error := next(_errors(data, control, changed), None):
-        return "wrong", error
-    return "right" if _count(data) >= _count(control) else "withheld", ""
+        return "withheld", ""
+    pairs = _pairs(data, control, changed)
+    verdicts = [one["indices"].get("normative", {}).get("outside_normal") for one in (control, data)]
+    if verdicts == [False, True] and not changed.equinus[1]:
+        return "wrong", "turns abnormal"
+    if errors := [e for side in SIDES for e in _errors([p for p in pairs if p[0]["side"] == side], changed)]:
+        return "wrong", errors[0]
+    in_a_cycle = next((error for pair in pairs for error in _errors([pair], changed)), "")
+    return "right" if _count(data) >= _count(control) else "withheld", in_a_cycle
 
 
 def _count(data: Json) -> int:
@@ -191,42 +196,41 @@ def _count(data: Json) -> int:
     return sum(len(cycle["curves"]) + sum(cycle[name] is not None for name in PARAMETERS) for cycle in cycles)
 
 
-def _errors(data: Json, control: Json, changed: Changed) -> Iterator[str]:
-    side, deg = changed.equinus
-    verdicts = [one["indices"].get("normative", {}).get("outside_normal") for one in (control, data)]
-    if verdicts == [False, True] and not deg:
-        yield "turns abnormal"
-    for cycle in data["trials"][0]["cycles"]:
-        start_s = cycle["start_s"] - changed.delay[1] * (
-            cycle["start_s"] > changed.delay[0] + changed.delay[1] / 2
-        )
-        twins = [
-            c
-            for c in control["trials"][0]["cycles"]
-            if c["side"] == cycle["side"] and abs(c["start_s"] - start_s) < 0.25
+def _pairs(data: Json, control: Json, changed: Changed) -> list[tuple[Json, Json]]:
+    """Each cycle with the control's, where that has it."""
+    at_s, delay_s = changed.delay
+    return [
+        (cycle, twin)
+        for cycle in data["trials"][0]["cycles"]
+        for twin in control["trials"][0]["cycles"]
+        if twin["side"] == cycle["side"]
+        and abs(cycle["start_s"] - delay_s * (cycle["start_s"] > at_s + delay_s / 2) - twin["start_s"]) < 0.25
+    ]
+
+
+def _errors(pairs: Sequence[tuple[Json, Json]], changed: Changed) -> Iterator[str]:
+    """Of the means over these cycles."""
+    side, equinus_deg = changed.equinus
+    for name in sorted({name for cycle, _ in pairs for name in cycle["curves"]}):
+        both = [
+            [one["curves"][name] for one in pair] for pair in pairs if all(name in o["curves"] for o in pair)
         ]
-        if not twins:
-            continue  # the control left it out, so there is nothing to compare with
-        if deg:  # a pointed foot also lands elsewhere and at another time, so only its mean angle is judged
-            name = f"{side}_ankle_dorsiflexion"
-            if name in cycle["curves"] and name in twins[0]["curves"]:
-                error_deg = np.mean(cycle["curves"][name]) - np.mean(twins[0]["curves"][name]) + deg
-                yield from [f"{name} by {error_deg:.1f}"] * bool(abs(error_deg) > MAX_DEG)
-        else:
-            yield from _cycle_errors(cycle, twins[0])
-
-
-def _cycle_errors(cycle: Json, twin: Json) -> Iterator[str]:
-    for name in sorted(cycle["curves"].keys() & twin["curves"].keys()):
-        if (
-            rms_deg := np.sqrt(np.mean(np.subtract(cycle["curves"][name], twin["curves"][name]) ** 2))
-        ) > MAX_DEG:
-            yield f"{name} by {rms_deg:.1f}"
-    for name in (name for name in PARAMETERS if None not in (cycle[name], twin[name])):
-        # A step's width, or a short step, can be near zero.
-        size = (twin["stride_length_m"] or 1) / 2 if name.startswith("step") else twin[name]
-        if abs(cycle[name] - twin[name]) > MAX_SHARE * size:
-            yield f"{name} {cycle[name]:.3f} for {twin[name]:.3f}"
+        if not both or (equinus_deg and name != f"{side}_ankle_dorsiflexion"):
+            continue
+        off_deg = np.subtract(*np.mean(both, axis=0))
+        # A pointed foot also lands elsewhere and at another time, so only its mean angle is judged.
+        error_deg = abs(off_deg.mean() + equinus_deg) if equinus_deg else np.sqrt(np.mean(off_deg**2))
+        if error_deg > MAX_DEG:
+            yield f"{name} by {error_deg:.1f}"
+    stride_m = np.mean([twin["stride_length_m"] or 1 for _, twin in pairs] or [1])
+    for name in () if equinus_deg else PARAMETERS:
+        if both := [
+            (cycle[name], twin[name]) for cycle, twin in pairs if None not in (cycle[name], twin[name])
+        ]:
+            ours, theirs = np.mean(both, axis=0)
+            # A step's width, or a short step, can be near zero.
+            if abs(ours - theirs) > MAX_SHARE * (stride_m / 2 if name.startswith("step") else theirs):
+                yield f"{name} {ours:.3f} for {theirs:.3f}"
 
 
 def walks() -> Iterator[Trial]:
@@ -250,12 +254,15 @@ def report(names: Sequence[str] = ()) -> str:
     for number, walk in enumerate(walks()):
         for kind in (kind for kind in KINDS if kind.__name__ in names or not names):
             verdict, what = outcome(walk, kind, np.random.default_rng([number, KINDS.index(kind)]))
-            counts[kind.__name__.replace("_", " ").capitalize().replace("trc", "TRC")][verdict] += 1
+            row = kind.__name__.replace("_", " ").capitalize().replace("trc", "TRC")
+            counts[row].update([verdict, "cycle"] if what else [verdict])
             if verdict == "wrong":
                 print(f"{kind.__name__}, {walk.name}: {what}", file=sys.stderr)
     counts["All"] = sum(counts.values(), Counter())
-    rows = [[name, *(count[c] for c in ("right", "withheld", "wrong"))] for name, count in counts.items()]
-    return table(["Change", "Right", "Withheld", "Wrong"], rows)
+    rows = [
+        [name, *(count[c] for c in ("right", "withheld", "wrong", "cycle"))] for name, count in counts.items()
+    ]
+    return table(["Change", "Right", "Withheld", "Wrong", "Wrong in any one cycle"], rows)
 
 
 if __name__ == "__main__":

@@ -2,8 +2,8 @@
 
 With wands those are Plug-in Gait's, the ankle and the toe, and the fixing is its two static offsets. Other
 sets use the heel and the forefoot. Departures: without a static, the moments of the walk at which the foot is
-lowest serve as one. And no file says whether its lab took a standing sole from the markers or from the floor,
-so unless the user does, it is taken half way, which halves the largest disagreement.
+flattest serve as one. And no file says whether its lab took a standing sole from the markers or from the
+floor, so unless the user does, it is taken half way, which halves the largest disagreement.
 """
 
 from dataclasses import dataclass
@@ -20,6 +20,7 @@ from gaitplug_segments.geometry import UP, X, Y, Z, axes, local, typical
 from gaitplug_segments.leg import Leg, Points, has
 from gaitplug_segments.sole import Placement, Slopes, Sole
 
+FLAT_SHARE_OF_SINGLE_SUPPORT = 0.5
 LOWEST_SHARE = 0.15  # of a walk; a foot is flat for about twice that
 # The slopes here and in FOREFEET span those of the public recordings' flat feet.
 CAST_MT2 = Slopes(-7.2, -1.5)  # Schreiber and Moissenet (2019)
@@ -85,12 +86,18 @@ class Foot:
     shows_roll: bool
 
 
-def lowest(leg: Leg) -> Mask:
-    """The frames in which the foot is nearest to flat on the floor."""
-    forefoot = _forefoot(leg)
-    height_m = (leg.walk[_rear(leg.walk)] + (forefoot.of(leg.walk) if forefoot else 0))[:, Z]
-    known_m = height_m[np.isfinite(height_m)]
-    return np.asarray(height_m <= (np.quantile(known_m, LOWEST_SHARE) if known_m.size else np.nan))
+def flattest(leg: Leg) -> Mask:
+    """The frames of single support in which the heel is least raised.
+
+    Unlike the foot's height, that depends neither on where the floor lies nor on how long the person halts.
+    """
+    rear, forefoot = leg.walk[_rear(leg.walk)], _forefoot(leg)
+    raised_m = (rear - (forefoot.of(leg.walk) if forefoot else 0))[:, Z]
+    among, share = leg.single_support & np.isfinite(raised_m), FLAT_SHARE_OF_SINGLE_SUPPORT
+    if not among.any():  # a static, or only one foot in view
+        raised_m = (rear + (forefoot.of(leg.walk) if forefoot else 0))[:, Z]
+        among, share = np.isfinite(raised_m), LOWEST_SHARE
+    return np.asarray(among & (raised_m <= signals.quantile(raised_m[among], share)))
 
 
 def track(leg: Leg, shank: Bone, trial: Trial) -> Foot | None:
@@ -116,7 +123,7 @@ def track(leg: Leg, shank: Bone, trial: Trial) -> Foot | None:
 
     moving, standing = tracked(leg.walk, shank.axes), tracked(leg.static, shank.standing)
     assert moving is not None
-    walking = _posture(leg, forefoot, moving, lowest(leg))
+    walking = _posture(leg, forefoot, moving, flattest(leg))
     posture = walking if standing is None else _posture(leg, forefoot, standing)
     placement = _placement(
         trial, forefoot, posture.has_heel, shank.method == "wand" and "heel" in leg.static | leg.walk

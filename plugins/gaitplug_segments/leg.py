@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from gaitplug import signals
+from gaitplug import body, signals
 from gaitplug.landmarks import LANDMARKS, Side, opposite
 from gaitplug.markers import labels
 from gaitplug.notes import Note, NoteKind
-from gaitplug.trial import Array, Trial
+from gaitplug.trial import Array, Mask, Trial
 from gaitplug_segments.geometry import distance_m, typical
 
 Points = dict[str, Array]  # `asis` is this side's and `other_asis` the other's; the rest keep their label
 MIRROR: dict[Side, Array] = {"left": np.array([1.0, 1.0, 1.0]), "right": np.array([1.0, -1.0, 1.0])}
+SWINGING_SHARE = 0.4  # of the speed at which the feet pass
 MARKER_RADIUS_M = 0.007
 MIN_SEEN = 0.25  # of the frames in which a typical landmark is seen
 MAX_MISMATCH_M = 0.025  # between two markers of one bone; beyond it, they do not sit as they did
@@ -36,6 +37,7 @@ class Leg:
     walk: Points
     static: Points  # one frame; empty without a static trial
     measures: Mapping[str, float]  # without their side
+    single_support: Mask  # the frames in which the other foot swings past
     foot_flat: bool | None = None  # in the static, if the user said
     notes: list[Note] = field(default_factory=list)
 
@@ -47,7 +49,13 @@ def leg_of(trial: Trial, side: Side, static: Trial | None, foot_flat: bool | Non
     measures = {**(static.subject.measures if static else {}), **trial.subject.measures}
     standing = {name: typical(point)[None] for name, point in _points(static, side).items()} if static else {}
     own = {name.removeprefix(f"{side}_"): value for name, value in measures.items()}
-    return Leg(side, _points(trial, side), standing, own, foot_flat)
+    return Leg(side, _points(trial, side), standing, own, _single_support(trial, side), foot_flat)
+
+
+def _single_support(trial: Trial, side: Side) -> Mask:
+    apart = body.foot(trial, opposite(side)) - body.foot(trial, side)
+    passing_mps = signals.dot(signals.velocity(apart, trial.times_s), body.forward(trial))
+    return passing_mps > (np.inf if trial.is_static else SWINGING_SHARE * signals.quantile(passing_mps, 0.95))
 
 
 def has(points: Points, *names: str) -> bool:

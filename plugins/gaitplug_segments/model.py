@@ -146,7 +146,7 @@ def _of_knee(leg: Leg, thigh: Bone, shank: Bone) -> dict[str, Array]:
     elif thigh.standing is not None and shank.standing is not None:
         torsion_deg = -cardan_deg(thigh.standing, shank.standing)[Z][0]
     else:
-        torsion_deg = -signals.median(z[foot.lowest(leg)])
+        torsion_deg = -signals.median(z[foot.flattest(leg)])
         leg.note("inferred", "With no static to show the tibia's torsion, knee rotation is 0 in mid-stance.")
     return {"knee_flexion": y, "knee_varus": -x, "knee_rotation": -z - torsion_deg}
 

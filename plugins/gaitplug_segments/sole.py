@@ -1,4 +1,4 @@
-"""How far the sole is tipped when the foot is lowest, from the slope of the line between its markers.
+"""How far the sole is tipped when the foot is flattest, from the slope of the line between its markers.
 
 A patient's foot may never be flat, so a foot counts as flat only if that slope is one that flat feet show
 with these markers, and agrees with the other foot's. One person's markers sit much alike on both feet, and

@@ -67,7 +67,7 @@ def _halts(trial: Trial, pauses: Sequence[Span]) -> list[Span]:
     speed, times_s = signals.length(signals.velocity(smooth, trial.times_s))[frames], trial.times_s[frames]
     least_s = max(MIN_HALT_S, MIN_HALT_STEPS * signals.median(np.diff(strikes_s)))
     halts = [
-        Span(UNSTEADY, float(times_s[start]), float(times_s[stop - 1]))
+        Span(UNSTEADY, float(times_s[start]) - SMOOTHING_S, float(times_s[stop - 1]) + SMOOTHING_S)
         for start, stop in signals.runs(speed < HALT_SHARE * signals.quantile(speed, 0.9))
         if stop - start >= least_s * trial.rate_hz
         and not any(pause.start_s <= times_s[start] <= pause.end_s for pause in pauses)
