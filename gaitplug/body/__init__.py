@@ -5,13 +5,14 @@ import numpy as np
 from gaitplug import signals
 from gaitplug.body.cache import cached
 from gaitplug.landmarks import SIDES, Side
-from gaitplug.trial import Array, Details, SourceKind, Trial
+from gaitplug.trial import Array, Details, Mask, SourceKind, Trial
 
 __all__ = [
     "cached",
     "facing",
     "foot",
     "forward",
+    "is_halted",
     "is_markerless",
     "leg_length",
     "neck",
@@ -37,6 +38,7 @@ LEG_SHARES = {"asis": 0.515, "hip": 0.475, "trochanter": 0.472, "iliac_crest": 0
 CHILDRENS_LEGS = (0.75, 1.5), (0.82, 1.0)  # heights in metres, and the legs' share of an adult's proportion
 TRUNK_SHARE = 0.3  # from the pelvis to the neck, in statures
 MAX_SIZE_RATIO = 1.15
+HALT_SHARE, HALT_SMOOTHING_S = 0.08, 0.2  # of the legs' usual top speed
 HEADING_WINDOW_S = 1.5
 STRAIGHT_WITHIN_DEG = 15
 
@@ -219,6 +221,15 @@ def forward(trial: Trial) -> Array:
     if (signals.unit(travel[moving]) @ overall > np.cos(np.radians(STRAIGHT_WITHIN_DEG))).all():
         return np.tile(overall, (len(travel), 1))
     return signals.unit(travel)
+
+
+@cached
+def is_halted(trial: Trial) -> Mask:
+    """The frames in which both feet rest against the pelvis, as they never do in double support."""
+    legs = np.hstack([foot(trial, side) - pelvis(trial) for side in SIDES]) / leg_length(trial)[:, None]
+    smooth = signals.moving_mean(legs, HALT_SMOOTHING_S * trial.rate_hz)
+    speed = signals.length(signals.velocity(smooth, trial.times_s))
+    return speed < HALT_SHARE * signals.quantile(speed, 0.9)
 
 
 def _best(trial: Trial, candidates: list[Array], share: float = 0.9) -> Array:

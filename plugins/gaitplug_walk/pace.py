@@ -17,8 +17,8 @@ MARGIN_S = 0.02
 CLEAR_STEP = 0.3  # leg lengths; shorter steps vary too much to judge
 SHORT_STEP_SHARE, CLOSING_STEP_SHARE = 0.85, 0.5  # of that leg's usual step
 MAX_RAMP_STEPS = 3
-# Of the legs' usual top speed. In 1,500 public cycles, most of patients, they were that still for 0.12 s.
-HALT_SHARE, MIN_HALT_S, MIN_HALT_STEPS = 0.08, 0.2, 0.15
+# In 1,500 public cycles, most of patients, the longest rest lasted 0.12 s.
+MIN_HALT_S, MIN_HALT_STEPS = 0.2, 0.15
 SMOOTHING_S = 0.2
 # A change of speed within one stride, as a constant and a share of the speed.
 MAX_CHANGE_MPS, MAX_CHANGE_SHARE = 0.1, 0.3
@@ -58,17 +58,12 @@ def _halts(trial: Trial, pauses: Sequence[Span]) -> list[Span]:
     strikes_s = [event.time_s for event in trial.events if event.kind == "foot_strike"]
     if len(strikes_s) < 2 or not trial.points:
         return []
-    legs = (
-        np.hstack([body.foot(trial, side) - body.pelvis(trial) for side in SIDES])
-        / body.leg_length(trial)[:, None]
-    )
     frames = signals.between(trial.times_s, strikes_s[0], strikes_s[-1])
-    smooth = signals.moving_mean(legs, SMOOTHING_S * trial.rate_hz)
-    speed, times_s = signals.length(signals.velocity(smooth, trial.times_s))[frames], trial.times_s[frames]
+    times_s = trial.times_s[frames]
     least_s = max(MIN_HALT_S, MIN_HALT_STEPS * signals.median(np.diff(strikes_s)))
     halts = [
         Span(UNSTEADY, float(times_s[start]) - SMOOTHING_S, float(times_s[stop - 1]) + SMOOTHING_S)
-        for start, stop in signals.runs(speed < HALT_SHARE * signals.quantile(speed, 0.9))
+        for start, stop in signals.runs(body.is_halted(trial)[frames])
         if stop - start >= least_s * trial.rate_hz
         and not any(pause.start_s <= times_s[start] <= pause.end_s for pause in pauses)
     ]

@@ -24,7 +24,7 @@ NO_MID_STANCE = NoteType(
     "The ankles and the knees' rotation have no zero, as an origin that follows the pelvis hides when the "
     "foot is flat. Give a static trial.",
 )
-MAX_SWAY_M = 0.004  # as an SD; on the public treadmills the pelvis sways by 0.019 or more
+MAX_SWAY_M = 0.009  # as an SD; on the public treadmills the pelvis sways by 0.019 or more
 MIN_SEEN_SHARE = 0.2
 MAX_DRIFT = np.radians(3.0)  # the foot's markers sink as it rolls, which adds up to a slope
 MAX_SPEED_RATIO = 1.5  # beyond it, a marker has jumped

@@ -48,6 +48,8 @@ def of_floor(trial: Trial) -> Slope | None:
     along = along if along @ forward.sum(axis=0) >= 0 else -along
     axes = np.array([along, np.cross(UP, along)])
     feet, apart_m = _from_feet(trial)
+    if trial.details.follows_pelvis:  # the path that was added up from the feet drifts sideways
+        feet = feet - np.outer(feet @ axes[1], axes[1])
     rows = np.vstack([feet, _from_plates(trial), axes / NO_EVIDENCE_SD])
     rise, sd = _fit(rows, axes)
     if np.isfinite(upright := above_feet(trial)).all():
@@ -62,7 +64,9 @@ def above_feet(trial: Trial) -> Array:
     middle = body.pelvis_centre(trial)
     middle = middle if signals.seen(middle).any() else body.pelvis(trial)
     feet = (body.foot(trial, "left") + body.foot(trial, "right")) / 2
-    to_pelvis, to_neck = (_tapered_mean(top - feet) for top in (middle, body.neck(trial)))
+    to_pelvis, to_neck = (
+        _tapered_mean((top - feet)[~body.is_halted(trial)]) for top in (middle, body.neck(trial))
+    )
     return signals.unit(to_pelvis + TRUNK_SHARE * np.nan_to_num(to_neck - to_pelvis))
 
 
@@ -100,6 +104,7 @@ def _from_feet(trial: Trial) -> tuple[Array, Array]:
     belt_mps = _belt_mps(trial, velocities)
     speeds_mps = signals.length(velocities - belt_mps)
     still = speeds_mps < STILL_SHARE * signals.quantile(speeds_mps, 0.9)
+    still &= ~body.is_halted(trial)[:, None]  # a foot may halt in the air
     left, right = (_footprints(trial, both[:, i], still[:, i]) for i in range(2))
     apart_m = left.mean(axis=0) - right.mean(axis=0) if len(left) and len(right) else np.full(3, np.nan)
     if belt_mps.any():
