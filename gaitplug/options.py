@@ -104,6 +104,7 @@ HEIGHT = Option("height", float, "Body height in metres, such as 1.75.", (0.5, 2
 MASS = Option("mass", float, "Body mass in kilograms.", (5, 350))
 AGE = Option("age", float, "Age in years.", (0.5, 120))
 STATIC = Option("static", Path, "The standing calibration trial.")
+LEFT_HANDED = Option("left_handed", bool, "The file's axes are left-handed, and its labels are right.")
 ANGLES = Option("angles", str, "Angle model; by default the best that the recording allows.")
 EVENTS = Option("events", str, "Event detector; by default auto.")
 
@@ -140,7 +141,7 @@ RECORD = (
 )
 
 HOST_OPTIONS: tuple[Option[Any], ...] = (
-    *(SOURCE, TRIAL, PERSON, FPS, HEIGHT, MASS, AGE, STATIC),
+    *(SOURCE, TRIAL, PERSON, FPS, HEIGHT, MASS, AGE, STATIC, LEFT_HANDED),
     *(ANGLES, EVENTS, PROTOCOL, CYCLES, CONDITION, START, END, LOWPASS, RAMP),
     *(*RECORD, OVERLAY, PDF, ANONYMISE),
 )

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from gaitplug.errors import InputError
-from gaitplug.inputs.subjects import several_people
+from gaitplug.inputs.subjects import differ_in_size, marker_stature_m, several_people
 from gaitplug.trial import Subject, Trial
 
 REMEDY = "To say who is who, give each person a folder, or use a manifest."
@@ -32,19 +32,22 @@ class Identity:
     height_m: float | None = None
     mass_kg: float | None = None
     is_static: bool = False
+    stature_m: float | None = None  # as the markers show it
     fault: str = ""  # what reading it did to a worker
 
 
 def stated(trial: Trial) -> list[Any]:
     """The fields of `Identity` that come from reading."""
-    return [trial.subject.id, trial.subject.height_m, trial.subject.mass_kg, trial.is_static]
+    subject = trial.subject
+    return [subject.id, subject.height_m, subject.mass_kg, trial.is_static, marker_stature_m(trial)]
 
 
 def difference(seen: Sequence[Identity]) -> str | None:
     """Why these are not all one person's; None if nothing says so."""
     codes = {int(code[1]) for one in seen if (code := _CODE.search(one.trial or one.path.stem))}
     numbered = "have different subject numbers in their names" if len(codes) > 1 else None
-    return several_people([Subject(one.id, one.height_m, one.mass_kg) for one in seen]) or numbered
+    sized = "show legs of different lengths" if differ_in_size([one.stature_m for one in seen]) else None
+    return several_people([Subject(one.id, one.height_m, one.mass_kg) for one in seen]) or sized or numbered
 
 
 def unfiled(seen: Sequence[Identity], folder: Path) -> list[tuple[str, list[Identity]]]:

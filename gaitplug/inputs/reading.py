@@ -108,7 +108,7 @@ def walks_of(loaded: Sequence[Loaded], context: Context, log: Log) -> dict[Loade
         chosen[path] = statics.read_static(path, context)
     return {
         one: statics.with_static(
-            trials[one], chosen[path] if path else statics.static_for(trials[one], standing)
+            trials[one], [chosen[path]] if path else statics.candidates(trials[one], standing)
         )
         for one, path in asked.items()
     }

@@ -1,6 +1,6 @@
 """From labelled 3D points, as any lab's file has them, to a `Trial`: see `lab_trial`."""
 
-from gaitplug.markers.anatomy import EXCHANGED
+from gaitplug.markers.anatomy import EXCHANGED, OWN_ANGLES_UNUSED
 from gaitplug.markers.assemble import lab_trial
 from gaitplug.markers.frame import LabFrame
 from gaitplug.markers.keypoints import Keypoints
@@ -11,6 +11,7 @@ __all__ = [
     "EXCHANGED",
     "IGNORE",
     "MARKER_MAP",
+    "OWN_ANGLES_UNUSED",
     "Keypoints",
     "LabFrame",
     "MarkerCloud",

@@ -8,7 +8,7 @@ from gaitplug.landmarks import SIDES, Side, opposite, side_of
 from gaitplug.markers.marker_cloud import SEGMENTS, MarkerCloud
 from gaitplug.notes import Note, NoteType
 from gaitplug.signals import dot, length, median, quantile
-from gaitplug.trial import Array
+from gaitplug.trial import Array, Trial
 
 # Distance from the foot in leg lengths, when farthest from it.
 _REACH = {
@@ -24,9 +24,22 @@ _REACH = {
 EXCHANGED = NoteType(
     "labels_exchanged", "repaired", "{first} and {second} were in each other's place and have been exchanged."
 )
+# What a source says when it drops a file's own angles after `EXCHANGED`.
+OWN_ANGLES_UNUSED = NoteType(
+    "own_angles_unused",
+    "warning",
+    "The file's own angles and moments may rest on exchanged labels, so they were not used.",
+)
 _DOWN_THE_LEG = ("thigh", "knee_lateral", "shank")
 MIN_REVERSAL_SHARE = 0.02  # of the way from pelvis to foot
 MIN_FOOT_RATIO = 1.05  # of heel to forefoot over ankle to forefoot; 1.14 to 1.7 in the public recordings
+
+
+def without_own_angles(trial: Trial) -> Trial:
+    """If labels were exchanged, the angles and moments that came with them go."""
+    if not (trial.angles or trial.kinetics) or not trial.notes_of(EXCHANGED):
+        return trial
+    return trial.replace(angles={}, kinetics={}).with_notes(OWN_ANGLES_UNUSED())
 
 
 def misplaced(body: MarkerCloud, labels: dict[str, str]) -> list[str]:
@@ -119,23 +132,24 @@ def _reversed_on_foot(body: MarkerCloud, side: Side) -> tuple[str, str] | None:
 
 def with_pairs_in_order(body: MarkerCloud, labels: dict[str, str]) -> tuple[dict[str, str], list[Note]]:
     """Exchanges two labels that contradict the rest of the body: left with right, or lateral with medial."""
-    leftward = body.leftward()
+    leftward = body.leftward() * (-1 if body.has_legs_crossed else 1)
 
     def is_reversed(right: str, left: str) -> bool:
         across = body.between([right], [left])
         # Both directions swing with the stride, so only a clear and lasting reversal counts.
         return quantile(dot(across, leftward) + 0.3 * length(across) * length(leftward), 0.6) < 0
 
+    def right_to_left(side: Side, joint: str) -> tuple[str, str]:
+        """By the leg that the joint's markers are on, which may not be the one that they name."""
+        own, other = ([f"{s}_{joint}_lateral", f"{s}_{joint}_medial"] for s in (side, opposite(side)))
+        away = median(dot(body.between(other, own), leftward))
+        return (own[1], own[0]) if (side == "left" if np.isnan(away) else away > 0) else (own[0], own[1])
+
     pairs = [(f"right_{part}", f"left_{part}") for part in ("asis", "psis", "trochanter", "iliac_crest")]
-    pairs += [_right_to_left(side, joint) for side in SIDES for joint in ("knee", "ankle")]
+    pairs += [right_to_left(side, joint) for side in SIDES for joint in ("knee", "ankle")]
     return _exchanged(labels, [pair for pair in pairs if is_reversed(*pair)])
 
 
 def _exchanged(labels: dict[str, str], pairs: list[tuple[str, str]]) -> tuple[dict[str, str], list[Note]]:
     changes = {one: labels[other] for pair in pairs for one, other in (pair, pair[::-1])}
     return labels | changes, [EXCHANGED(a, b, first=labels[a], second=labels[b]) for a, b in pairs]
-
-
-def _right_to_left(side: Side, joint: str) -> tuple[str, str]:
-    lateral, medial = f"{side}_{joint}_lateral", f"{side}_{joint}_medial"
-    return (medial, lateral) if side == "left" else (lateral, medial)

@@ -7,13 +7,18 @@ import numpy as np
 
 from gaitplug.errors import InputError
 from gaitplug.markers.marker_cloud import MarkerCloud
-from gaitplug.notes import Note
-from gaitplug.signals import median, medians, quantile
+from gaitplug.notes import Note, NoteType
+from gaitplug.signals import median, medians
 from gaitplug.trial import Array, Trial
 
 METRES_PER_UNIT = {"mm": 0.001, "m": 1.0, "cm": 0.01, "dm": 0.1, "in": 0.0254, "ft": 0.3048}
 _UNIT_WORDS = {"mil": "mm", "met": "m", "cen": "cm", "inc": "in", "fee": "ft"}
 _LEG_LENGTHS_M = (0.25, 1.45)  # from a toddler's to well beyond the tallest adult's
+MIRRORED = NoteType(
+    "axes_mirrored",
+    "inferred",
+    "The markers labelled left are on the body's right, so the file's axes were read as left-handed.",
+)
 # The smallest turn that brings each axis up.
 _UPRIGHT = {
     "+Z": [[1, 0, 0], [0, 1, 0], [0, 0, 1]],
@@ -58,13 +63,9 @@ def infer_frame(body: MarkerCloud, stated_unit: str, file: Path) -> tuple[LabFra
     up_axis = nearest_axis(upward)
     rotation = np.array(_UPRIGHT[up_axis], dtype=float)
     notes.append(Note("inferred", f"The file's {up_axis} axis points up."))
-    if (axis := _mirrored_axis(body, rotation)) is not None:
-        rotation[axis] *= -1
-        text = (
-            "The markers labelled left are on the body's right. The labels were trusted and the file's axes "
-            "taken as left-handed; if the labels are wrong, so is the side of every result."
-        )
-        notes.append(Note("warning", text))
+    if body.is_mirrored(body.leftward()) and not body.has_legs_crossed:
+        rotation[int(medians(np.abs(body.forward() @ rotation.T)[:, :2]).argmin())] *= -1  # across the body
+        notes.append(MIRRORED())
     return LabFrame(rotation, unit), notes
 
 
@@ -100,17 +101,6 @@ def _unit(leg_length: float, stated_unit: str, file: Path) -> tuple[str, list[No
         return unit, [Note("repaired", f"The file says {stated}, but the body's size shows {unit}.")]
     cause = f"its markers give a leg {leg_length:.3g} units long, which is no person's in mm, cm or m"
     raise InputError(file, cause, "Check the calibration and the labels, and export it again.")
-
-
-def _mirrored_axis(body: MarkerCloud, rotation: Array) -> int | None:
-    """The horizontal axis across the body, if left is not where up and forward put it."""
-    forward, leftward = (
-        vectors @ rotation.T / body.leg_length for vectors in (body.forward(), body.leftward())
-    )
-    handedness = forward[:, 0] * leftward[:, 1] - forward[:, 1] * leftward[:, 0]
-    if not quantile(handedness, 0.8) < -0.003:  # a normal body gives about +0.04
-        return None
-    return int(medians(np.abs(forward[:, :2])).argmin())
 
 
 def _assumed_frame(body: MarkerCloud, stated_unit: str) -> tuple[LabFrame, list[Note]]:

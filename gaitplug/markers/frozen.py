@@ -1,4 +1,5 @@
 """Pose2Sim and Sports2D fill a long gap with the last position seen, which would pass for stance.
+They bridge a shorter one by a straight line, which `straight` finds.
 
 A measured keypoint always jitters, so one that does not move at all was not measured. A foot is the one
 part that can truly rest, so it counts as frozen only if it then jumps, or the leg goes on without it.
@@ -10,6 +11,7 @@ import numpy as np
 
 from gaitplug import signals
 from gaitplug.landmarks import side_of
+from gaitplug.markers import straight
 from gaitplug.markers.keypoints import Keypoints
 from gaitplug.trial import Array, Mask, Signal, Span, Trial
 
@@ -28,7 +30,7 @@ Gap = tuple[str, float, float]  # landmark, start and end in seconds
 
 
 def find(keypoints: Keypoints, filtered: bool) -> list[Gap]:
-    """The stretches in which a keypoint is frozen. Give them to `blanked`."""
+    """The stretches in which a keypoint is frozen or on a made-up line. Give them to `blanked`."""
     times_s, leg, gaps = keypoints.times_s, keypoints.leg_length, []
     before_s, after_s = RINGING_S if filtered else (0.0, 0.0)
     for name, point in keypoints.points.items():
@@ -42,7 +44,8 @@ def find(keypoints: Keypoints, filtered: bool) -> list[Gap]:
                 gaps.append(
                     (name, float(times_s[start + (start > 0)] - before_s), float(times_s[stop] + after_s))
                 )
-    return gaps
+    lines = straight.find(keypoints.points, keypoints.rate_hz, leg)
+    return gaps + [(name, float(times_s[frames][0]), float(times_s[frames][-1])) for name, frames in lines]
 
 
 def blanked(trial: Trial, gaps: Sequence[Gap]) -> Trial:
@@ -59,7 +62,9 @@ def blanked(trial: Trial, gaps: Sequence[Gap]) -> Trial:
                 angles[key] = Signal(_without(angles[key].values, during), angles[key].convention)
     trial = trial.replace(points=points, angles=angles, doubts=tuple(dict.fromkeys(doubts)))
     names = ", ".join(dict.fromkeys(name.replace("_", " ") for name, _, _ in gaps))
-    text = f"Points that were held still while unseen were left out for that time: {names}."
+    text = (
+        f"Points that were held still while unseen, or bridged by a line, were left out meanwhile: {names}."
+    )
     return trial.noting("left_out", text) if gaps else trial
 
 

@@ -82,12 +82,28 @@ class MarkerCloud:
         return signals.quantile(signals.length(reach), 0.8) / (_LEVELS[high] - _LEVELS[low])
 
     def forward(self) -> Array:
-        """Where the feet and the pelvis point in each frame; not of unit length."""
+        """Where the pelvis points in each frame, or else the feet; not of unit length."""
+        pelvis = self.between(["sacrum", "left_psis", "right_psis"], ["left_asis", "right_asis"])
+        if signals.seen(pelvis).mean() > 0.5:
+            return pelvis
         fronts = ("toe", "small_toe", "mt1", "mt2", "mt5")
         backs = ("heel", "ankle", "ankle_lateral", "ankle_medial")
         cues = [self.between([f"{s}_{p}" for p in backs], [f"{s}_{p}" for p in fronts]) for s in SIDES]
-        cues.append(self.between(["sacrum", "left_psis", "right_psis"], ["left_asis", "right_asis"]))
-        return signals.medians(cues)
+        return signals.medians([*cues, pelvis])
+
+    def is_mirrored(self, leftward: Array) -> bool:
+        """Whether this direction is not where right-handed axes put the left, given up and forward."""
+        if self.upward is None or not self.leg_length > 0:
+            return False
+        handedness = np.cross(self.forward(), leftward) @ signals.unit(self.upward) / self.leg_length**2
+        return signals.quantile(handedness, 0.8) < -0.003  # a normal body gives about +0.04
+
+    @cached_property
+    def has_legs_crossed(self) -> bool:
+        """Whether most labels are on the wrong side while the pelvis's are not. Axes would mirror all."""
+        pairs = [self.between([f"left_{part}"], [f"right_{part}"]) for part in ("asis", "psis", "hip")]
+        seen = [rightward for rightward in pairs if signals.seen(rightward).any()]
+        return self.is_mirrored(self.leftward()) and bool(seen) and all(map(self.is_mirrored, seen))
 
     def leftward(self) -> Array:
         """From the right side's markers to the left's in each frame."""

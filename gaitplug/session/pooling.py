@@ -1,6 +1,5 @@
 """Pools one person's trials, keeping apart what must not be averaged."""
 
-import dataclasses
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,24 +8,16 @@ import numpy as np
 
 from gaitplug.analysis import Analysis, Curve, Cycle, TrialAnalysis
 from gaitplug.inputs.reading import Loaded
-from gaitplug.inputs.subjects import (
-    HEIGHT_TOLERANCE_M,
-    MASS_TOLERANCE_KG,
-    merged_subject,
-    several_people,
-    stated_range,
-)
+from gaitplug.inputs.subjects import merged_subject
+from gaitplug.session.people import by_person
 from gaitplug.trial import Signal, Subject, Trial
 
-# Names can be a lab's labels for a session, and shoes add height and mass, but not this much.
-ANOTHER_HEIGHT_M, ANOTHER_MASS_RATIO, ANOTHER_AGE_YEARS = 0.05, 1.15, 3
-_USE_BATCH = "For several people use `gaitplug batch`."
 MAX_PACE_RATIO = 1.25
 
 
 def pool(trials: Sequence[TrialAnalysis]) -> tuple[list[Analysis], list[str]]:
     """An analysis for each person and condition, in the order met, and what the reader must be warned of."""
-    people, warnings = _people(trials)
+    people, warnings = by_person(trials)
     trials, analyses = [t for person in people for t in person], []
     for person in people:
         subject = merged_subject([t.trial.subject for t in person])
@@ -66,58 +57,6 @@ def folder_warning(unlisted: Sequence[Trial]) -> list[str]:
 def only_subject(analyses: Sequence[Analysis]) -> Subject | None:
     """The person whom all of these are of; None if `pool` kept people apart."""
     return analyses[0].subject if all(one.subject is analyses[0].subject for one in analyses) else None
-
-
-def _people(trials: Sequence[TrialAnalysis]) -> tuple[list[list[TrialAnalysis]], list[str]]:
-    subjects = [t.trial.subject for t in trials]
-    if why := _plainly_several(trials):
-        people = _by_person(trials)
-        return people, [
-            f"These trials {why}, so they were kept apart as {len(people)} people's. {_USE_BATCH}"
-        ]
-    if why := several_people(subjects):
-        if len(ids := sorted({subject.id for subject in subjects if subject.id})) > 1:
-            why += f" ({', '.join(ids)})"
-        return [list(trials)], [f"These trials {why}, yet were taken as one person's. {_USE_BATCH}"]
-    return [list(trials)], []
-
-
-def _plainly_several(trials: Sequence[TrialAnalysis]) -> str | None:
-    """As `several_people`, for differences that leave no doubt. A condition may be a load to carry."""
-    subjects = [t.trial.subject for t in trials]
-    masses_kg: defaultdict[str | None, list[float]] = defaultdict(list)
-    for t in trials:
-        if t.trial.subject.mass_kg:
-            masses_kg[t.trial.condition].append(t.trial.subject.mass_kg)
-    height_m, mass_kg = (
-        stated_range([s.height_m for s in subjects]),
-        stated_range([s.mass_kg for s in subjects]),
-    )
-    named_apart = len({subject.id.casefold() for subject in subjects if subject.id}) > 1
-    reasons = {
-        "state different heights": height_m > ANOTHER_HEIGHT_M,
-        "state different masses": any(max(kg) > ANOTHER_MASS_RATIO * min(kg) for kg in masses_kg.values()),
-        "state different ages": stated_range([s.age_years for s in subjects]) > ANOTHER_AGE_YEARS,
-        "state different sexes": len({subject.sex for subject in subjects if subject.sex}) > 1,
-        "differ in name, height and mass": (
-            named_apart and height_m > HEIGHT_TOLERANCE_M and mass_kg > MASS_TOLERANCE_KG
-        ),
-    }
-    return next((reason for reason, holds in reasons.items() if holds), None)
-
-
-def _by_person(trials: Sequence[TrialAnalysis]) -> list[list[TrialAnalysis]]:
-    """Trials that state the very same, each with its person's number before its condition."""
-    people: dict[object, list[TrialAnalysis]] = {}
-    for t in trials:
-        s = t.trial.subject
-        people.setdefault((s.id, s.height_m, s.mass_kg, s.age_years, s.sex), []).append(t)
-
-    def numbered(t: TrialAnalysis, number: int) -> TrialAnalysis:
-        condition = ", ".join(filter(None, (f"person {number}", t.trial.condition)))
-        return dataclasses.replace(t, trial=t.trial.replace(condition=condition))
-
-    return [[numbered(t, number) for t in own] for number, own in enumerate(people.values(), 1)]
 
 
 def _of_leading_convention(trials: Sequence[TrialAnalysis]) -> tuple[list[TrialAnalysis], list[str]]:

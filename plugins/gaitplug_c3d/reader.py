@@ -6,7 +6,7 @@ import numpy as np
 
 from gaitplug.context import Context
 from gaitplug.errors import InputError
-from gaitplug.markers import EXCHANGED, MarkerCloud, lab_trial, marker_map_of
+from gaitplug.markers import EXCHANGED, OWN_ANGLES_UNUSED, MarkerCloud, lab_trial, marker_map_of
 from gaitplug.trial import Details, Trial
 from gaitplug_c3d.angles import PLUG_IN_GAIT, read_angles
 from gaitplug_c3d.contents import Contents, read_contents
@@ -29,8 +29,7 @@ def read_trial(path: Path, name: str, context: Context) -> Trial:
     else:
         trial = _with_markers(path, name, contents, markers, entry, context)
     if labelled_outputs and trial.notes_of(EXCHANGED):
-        text = "The file's own angles and moments may rest on exchanged labels, so they were not used."
-        trial, labelled_outputs = trial.noting("warning", text), []
+        trial, labelled_outputs = trial.with_notes(OWN_ANGLES_UNUSED()), []
     if contents.blank_frames > 1:
         text = f"The file's last {contents.blank_frames} frames hold only zeros; was it copied whole?"
         trial = trial.noting("warning", text)

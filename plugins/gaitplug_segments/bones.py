@@ -14,12 +14,13 @@ from gaitplug.notes import NoteType, zero_of
 from gaitplug.trial import Array
 from gaitplug_segments import clusters, pelvis, wands
 from gaitplug_segments.geometry import Y, Z, axes, distance_m
-from gaitplug_segments.leg import MARKER_RADIUS_M, MAX_MISMATCH_M, Leg, Points, has
+from gaitplug_segments.leg import MARKER_RADIUS_M, Leg, Points, has
 from gaitplug_segments.wands import Mount
 
 MAX_WAND_DEG, MAX_SHANK_WAND_DEG = 60, 40  # from the side; a marker further round is on the front or the back
 # Skin movement misleads cross-talk, so this share of what it shows is ignored, up to this many degrees.
 CROSS_TALK_DOUBT, MAX_CROSS_TALK_DOUBT_DEG = 0.4, 8
+MAX_MISMATCH_M = 0.025  # of a joint's width
 MIN_MEDIAL_SHARE = 0.9  # of the frames that show the lateral marker
 USUAL_TORSION_DEG = -15  # of the malleoli against the epicondyles
 DEVICE = ("kax", "kd1", "kd2")

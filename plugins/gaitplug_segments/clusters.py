@@ -1,13 +1,12 @@
 """Landmarks that exist only in the static, carried through the walk by markers on the same segment.
 
-This is the calibrated anatomical systems technique (Cappozzo et al. 1995), with the least-squares pose of
-Söderkvist and Wedin (1993).
+This is the calibrated anatomical systems technique (Cappozzo et al. 1995).
 """
 
 import numpy as np
 
 from gaitplug import signals
-from gaitplug.markers import labels
+from gaitplug.markers import labels, rigid
 from gaitplug.trial import Array
 from gaitplug_segments.leg import Leg, has
 
@@ -25,7 +24,6 @@ SEGMENTS = {
     "foot": (("heel", "mt1", "mt2", "mt5"), ("heel", "mt1", "mt2", "mt5")),
 }
 _ENDS = {"thigh": ("hip", "knee_lateral"), "shank": ("knee_lateral", "ankle_lateral")}
-MIN_BREADTH_M = 0.015  # markers nearer than this to one line do not show a turn about it
 MAX_STRAIN_M = 0.01  # RMS change, from the static, of the distance between two markers of a cluster
 MAX_REACH_M = 0.13  # from the bone
 MAX_CANDIDATES = 24
@@ -43,9 +41,9 @@ def rebuild(leg: Leg, segment: str) -> None:
     ]
     cluster = named or _rigid(leg, segment, shared)
     choices = (cluster + [name for name in names if name in shared] for names in ((), helpers[1:], helpers))
-    if tracking := next((names for names in choices if _is_broad(_standing(leg, names))), None):
+    if tracking := next((names for names in choices if rigid.is_broad(_standing(leg, names))), None):
         moving = np.stack([leg.walk[name] for name in tracking], axis=1)
-        carried = _carried(_standing(leg, tracking), moving, _standing(leg, missing))
+        carried = rigid.carried(_standing(leg, tracking), moving, _standing(leg, missing))
         leg.walk.update(zip(missing, carried.swapaxes(0, 1), strict=True))
         leg.note(
             "inferred", "Landmarks that only the static has were placed from markers on the same segment."
@@ -54,10 +52,6 @@ def rebuild(leg: Leg, segment: str) -> None:
 
 def _standing(leg: Leg, names: list[str]) -> Array:
     return np.array([leg.static[name][0] for name in names])
-
-
-def _is_broad(shape_m: Array) -> bool:
-    return len(shape_m) >= 3 and np.linalg.svd(shape_m - shape_m.mean(axis=0))[1][1] > MIN_BREADTH_M
 
 
 def _rigid(leg: Leg, segment: str, shared: list[str]) -> list[str]:
@@ -88,18 +82,3 @@ def _rigid(leg: Leg, segment: str, shared: list[str]) -> list[str]:
                 group.append(name)
         cluster = max(cluster, group, key=len)
     return cluster if len(cluster) >= 3 else []
-
-
-def _carried(shape_m: Array, moving_m: Array, landmarks_m: Array) -> Array:
-    """Where the landmarks go as the shape moves, in each frame that shows enough of it."""
-    result = np.full((len(moving_m), *landmarks_m.shape), np.nan)
-    patterns, which = np.unique(np.isfinite(moving_m).all(axis=2), axis=0, return_inverse=True)
-    for index, seen in enumerate(patterns):
-        if not _is_broad(shape_m[seen]):
-            continue
-        frames = which.ravel() == index
-        now_m, middle_m = moving_m[frames][:, seen], shape_m[seen].mean(axis=0)
-        u, _, vt = np.linalg.svd((shape_m[seen] - middle_m).T @ now_m)
-        u[..., 2] *= np.sign(np.linalg.det(u @ vt))[:, None]
-        result[frames] = (landmarks_m - middle_m) @ u @ vt + now_m.mean(axis=1, keepdims=True)
-    return result

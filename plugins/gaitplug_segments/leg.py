@@ -10,23 +10,13 @@ from gaitplug.landmarks import LANDMARKS, Side, opposite
 from gaitplug.markers import labels
 from gaitplug.notes import Note, NoteKind
 from gaitplug.trial import Array, Mask, Trial
-from gaitplug_segments.geometry import distance_m, typical
+from gaitplug_segments.geometry import typical
 
 Points = dict[str, Array]  # `asis` is this side's and `other_asis` the other's; the rest keep their label
 MIRROR: dict[Side, Array] = {"left": np.array([1.0, 1.0, 1.0]), "right": np.array([1.0, -1.0, 1.0])}
 SWINGING_SHARE = 0.4  # of the speed at which the feet pass
 MARKER_RADIUS_M = 0.007
 MIN_SEEN = 0.25  # of the frames in which a typical landmark is seen
-MAX_MISMATCH_M = 0.025  # between two markers of one bone; beyond it, they do not sit as they did
-_RIGID_PAIRS = (
-    ("asis", "other_asis"),
-    ("asis", "sacrum"),
-    ("iliac_crest", "other_iliac_crest"),
-    ("knee_lateral", "ankle_lateral"),
-    ("shank", "ankle_lateral"),
-    ("heel", "mt2"),
-    ("heel", "mt5"),
-)
 
 
 @dataclass
@@ -60,15 +50,6 @@ def _single_support(trial: Trial, side: Side) -> Mask:
 
 def has(points: Points, *names: str) -> bool:
     return all(name in points for name in names)
-
-
-def static_fits(leg: Leg) -> bool:
-    """Whether markers on one bone are as far apart in the static as in the walk."""
-    pairs = [pair for pair in _RIGID_PAIRS if has(leg.walk, *pair) and has(leg.static, *pair)]
-    gaps_m = (
-        distance_m(leg.walk[a], leg.walk[b]) - distance_m(leg.static[a], leg.static[b]) for a, b in pairs
-    )
-    return not any(abs(gap_m) > MAX_MISMATCH_M for gap_m in gaps_m)
 
 
 def _points(trial: Trial, side: Side) -> Points:

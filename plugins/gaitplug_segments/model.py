@@ -14,7 +14,7 @@ from gaitplug.trial import Array, Signal, Trial
 from gaitplug_segments import bones, clusters, foot, pelvis
 from gaitplug_segments.bones import Bone
 from gaitplug_segments.geometry import UP, X, Y, Z, axes, cardan_deg
-from gaitplug_segments.leg import MIRROR, Leg, leg_of, static_fits
+from gaitplug_segments.leg import MIRROR, Leg, leg_of
 
 Feet = dict[Side, foot.Foot | None]
 _METHODS = {
@@ -77,13 +77,7 @@ def _chains(trial: Trial, foot_flat: bool | None) -> list[tuple[Leg, Chain | str
 def _legs(trial: Trial, foot_flat: bool | None = None) -> list[Leg]:
     trial = _with_wands_on_both_legs(trial)
     static = trial.static or (trial if trial.is_static else None)
-    legs = [leg_of(trial, side, static, foot_flat) for side in SIDES]
-    if static and not all(static_fits(leg) for leg in legs):
-        legs = [leg_of(trial, side, None, foot_flat) for side in SIDES]
-        legs[0].note(
-            "warning", f"The markers of {static.name} do not sit as in this walk, so it was not used."
-        )
-    return legs
+    return [leg_of(trial, side, static, foot_flat) for side in SIDES]
 
 
 def _with_wands_on_both_legs(trial: Trial) -> Trial:

@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 
 import gaitplug
 from gaitplug import Event, Signal, Trial
-from gaitplug.landmarks import mirrored
 from gaitplug.testing import project, synthetic_walk
 
 WALK = synthetic_walk(strides=5, noise_m=0.0005)
@@ -44,13 +43,13 @@ def test_a_heel_hidden_at_its_strike_costs_no_cycle():
 def test_exchanged_heel_and_toe_are_put_right():
     data = analysed(left_heel=WALK.points["left_mt2"], left_mt2=WALK.points["left_heel"])
     assert_true_lengths(data)
-    assert "put right" in data["trials"][0]["warnings"][0]
+    assert "LHEE and LTOE were in each other's place" in str(data["trials"][0]["history"])
+    assert data["trials"][0]["providers"]["angles"] == "segments"
 
 
 def test_cycles_across_a_jump_are_left_out():
-    swapped = ((WALK.times_s > 2.7) & (WALK.times_s < 3.1))[:, None]
-    points = {n: np.where(swapped, WALK.points.get(mirrored(n), p), p) for n, p in WALK.points.items()}
-    data = analysed(WALK.replace(events=()), **points)
+    joined_m = np.outer(WALK.times_s > 2.9, [0.5, 0, 0])
+    data = analysed(WALK.replace(events=()), **{name: at + joined_m for name, at in WALK.points.items()})
     assert_true_lengths(data)
     assert any("jump" in span["reason"] for span in data["trials"][0]["left_out"])
 

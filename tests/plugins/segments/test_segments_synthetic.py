@@ -164,12 +164,6 @@ def test_a_raised_heel_in_the_static_is_not_taken_for_flat():
     assert told(ours, "left heel is raised")
 
 
-def test_another_persons_static_is_not_used():
-    ours = measure(without(WALK, *CENTRES), with_wands_turned(synthetic_static(height_m=1.5), 30))
-    assert told(ours, "so it was not used")
-    assert_true_angles(ours)
-
-
 def test_gaps_and_stray_medial_markers_stay_gaps():
     knee, medial = WALK.points["left_knee_lateral"].copy(), WALK.points["right_knee_medial"].copy()
     knee[50:60], medial[100:105] = np.nan, medial[100:105] + np.array([0, 0.08, 0])
