@@ -25,6 +25,7 @@ STILL_PER_FRAME = 1e-5
 JUMP_PER_FRAME = 0.08
 STRETCH = 0.2
 FOOT = ("ankle", "heel", "toe", "small_toe")
+LEG = ("hip", "knee", *FOOT)
 
 Gap = tuple[str, float, float]  # landmark, start and end in seconds
 
@@ -44,7 +45,8 @@ def find(keypoints: Keypoints, filtered: bool) -> list[Gap]:
                 gaps.append(
                     (name, float(times_s[start + (start > 0)] - before_s), float(times_s[stop] + after_s))
                 )
-    lines = straight.find(keypoints.points, keypoints.rate_hz, leg)
+    of_legs = {name: at for name, at in keypoints.points.items() if name.partition("_")[2] in LEG}
+    lines = straight.find(of_legs, keypoints.rate_hz, leg)
     return gaps + [(name, float(times_s[frames][0]), float(times_s[frames][-1])) for name, frames in lines]
 
 
@@ -58,6 +60,9 @@ def blanked(trial: Trial, gaps: Sequence[Gap]) -> Trial:
         if name.partition("_")[2] in ("hip", "knee", "ankle", "heel", "toe"):
             side = side_of(name)
             doubts.append(Span(REASON, start_s, end_s, side))
+            # In 2D the other leg's steps are read off this foot, whose line may have been missed.
+            foot = {f"{side}_{part}" for part in FOOT if trial.space == "image"} & points.keys()
+            points |= {key: _without(points[key], during) for key in foot}
             for key in (key for key in angles if side in (None, side_of(key))):
                 angles[key] = Signal(_without(angles[key].values, during), angles[key].convention)
     trial = trial.replace(points=points, angles=angles, doubts=tuple(dict.fromkeys(doubts)))

@@ -78,6 +78,20 @@ def test_a_frozen_gap_is_found_in_a_c3d_copy_too(tmp_path):
     assert "held still while unseen" in history(gaitplug.load(save(tmp_path / "walk.c3d", points)))
 
 
+@pytest.mark.parametrize("name", ["walk.c3d", "walk.trc"])
+def test_a_leg_bridged_by_a_line_shortens_no_stride_of_the_other(tmp_path, name):
+    points = flat_m()
+    control = gaitplug.analyze(save(tmp_path / f"control_{name}", points)).data["spatiotemporal"]
+    for label in ("LKnee", "LAnkle", "LHeel", "LBigToe"):
+        points[label][33:75] = np.linspace(points[label][33], points[label][74], 42)
+    for label in ("LAnkle", "LHeel", "LBigToe"):  # as coarse rounding does, this hides the foot's lines
+        points[label][33:75, :2] += np.random.default_rng(0).normal(0, 0.002, (42, 2))
+    cycles = gaitplug.analyze(save(tmp_path / name, points)).data["trials"][0]["cycles"]
+    strides_m = [cycle["stride_length_m"] for cycle in cycles if cycle["stride_length_m"] is not None]
+    assert strides_m
+    assert strides_m == pytest.approx([control["stride_length_m"]["mean"]] * len(strides_m), rel=0.03)
+
+
 def test_what_a_flat_file_cannot_use_is_said(tmp_path):
     assert "--fps was not used" in history(gaitplug.load(save(tmp_path / "walk.c3d", flat_m()), fps=60))
     save_mot(tmp_path / "walk.mot", WALK)
