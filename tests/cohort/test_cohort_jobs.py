@@ -42,7 +42,8 @@ def test_a_condition_need_not_be_everyones(tmp_path):
 
 
 def test_a_crash_or_a_bug_costs_that_file_alone_and_a_chance_kill_costs_nothing(tmp_path):
-    entries = [Entry("A", "", write(tmp_path / f"{name}.c3d")) for name in ("good", "once", "crash", "trip")]
+    names = ("good", "once", "crash", "trip")
+    entries = [Entry("A", "", write(tmp_path / f"{name}.c3d", 1.2 + n / 50)) for n, name in enumerate(names)]
     found = dict(results([*entries, Entry("A", "", tmp_path / "absent.c3d")]))
     assert [found["good"][0], found["once"][0]] == ["good", "once"]
     assert (found["crash"], found["absent"]) == ("its analysis crashed", "does not exist")
@@ -50,7 +51,7 @@ def test_a_crash_or_a_bug_costs_that_file_alone_and_a_chance_kill_costs_nothing(
 
 
 def test_a_hang_costs_that_file_alone(tmp_path):
-    entries = [Entry("A", "", write(tmp_path / f"{name}.c3d")) for name in ("hang", "good")]
+    entries = [Entry("A", "", write(tmp_path / f"{name}.c3d", mps)) for name, mps in (("hang", 1), ("good", 1.2))]
     found = dict(results(entries, Workers(1, timeout_s=5)))
     assert (found["hang"], found["good"][0]) == ("its analysis did not finish in 5 s", "good")
 

@@ -64,8 +64,8 @@ def test_knees_spelt_so_give_the_same_curves(tmp_path):
 def test_the_lines_that_are_offered_mend_it(tmp_path, walk, renamed):
     walk = synthetic_walk(strides=3, noise_m=0.0005, **walk)
     path = save(tmp_path / "b.trc", renamed, walk)
-    warning = gaitplug.analyze(path).to_dict()["trials"][0]["warnings"][0]
-    assert warning.startswith("There are no angles")
+    warnings = gaitplug.analyze(path).to_dict()["trials"][0]["warnings"]
+    (warning,) = (text for text in warnings if text.startswith("There are no angles"))
     assert curves(path, marker_map=pasted(warning, tmp_path)) == curves(save(tmp_path / "a.trc", {}, walk))
 
 

@@ -119,7 +119,8 @@ def test_the_labs_angles_stay_beside_ours_and_a_second_export_replaces_only_ours
 
 
 def test_a_new_file_gives_the_same_analysis_and_subject(tmp_path):
-    measures = {**WALK.subject.measures, "left_tibial_torsion_deg": -12.0}
+    wands = {f"{side}_thigh_rotation_deg": 1.0 for side in ("left", "right")}  # or no rotation has a zero
+    measures = {**WALK.subject.measures, **wands, "left_tibial_torsion_deg": -12.0}
     walk = WALK.replace(angles={}, events=(), subject=Subject("Zoë", 1.72, 61.5, 34.0, "female", measures))
     assert_same_analysis(walk, gaitplug.export(walk, "c3d", tmp_path / "walk.c3d"))
     subject = gaitplug.load(tmp_path / "walk.c3d").subject
