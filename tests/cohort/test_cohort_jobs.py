@@ -51,7 +51,9 @@ def test_a_crash_or_a_bug_costs_that_file_alone_and_a_chance_kill_costs_nothing(
 
 
 def test_a_hang_costs_that_file_alone(tmp_path):
-    entries = [Entry("A", "", write(tmp_path / f"{name}.c3d", mps)) for name, mps in (("hang", 1), ("good", 1.2))]
+    entries = [
+        Entry("A", "", write(tmp_path / f"{name}.c3d", mps)) for name, mps in (("hang", 1), ("good", 1.2))
+    ]
     found = dict(results(entries, Workers(1, timeout_s=5)))
     assert (found["hang"], found["good"][0]) == ("its analysis did not finish in 5 s", "good")
 
