@@ -237,7 +237,9 @@ def _not_measured(analysis: Analysis, summary: Json) -> dict[str, str]:
             missing[name] = "the cycles were given, with no foot events"
         elif name in ("cadence_spm", "stride_time_s") and any(t.cycles for t in analysis.trials):
             missing[name] = "the file holds a cycle that was stretched to 100 %"
-        elif name == "step_width_m" and any(not f.sees_width for t in analysis.trials for f in t.footfalls):
+        elif name == "step_width_m" and any(
+            not f.sees_width for t in analysis.trials if t.trial.space == "image" for f in t.footfalls
+        ):
             missing[name] = "cannot be seen from the side"
         elif name in LENGTHS:
             missing[name] = reason("lengths", "needs both heels in view at their strikes")

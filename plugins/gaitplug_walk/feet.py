@@ -4,11 +4,18 @@ from gaitplug import body, signals
 from gaitplug.landmarks import SIDES
 from gaitplug.trial import Trial
 
+PARTS = ("heel", "ankle", "forefoot")
 MIN_SEEN_SHARE = 0.6  # of the frames that show the foot
 
 
 def rear_part(trial: Trial) -> str | None:
-    return next((part for part in ("heel", "ankle", "forefoot") if both_show(trial, part)), None)
+    return next((part for part in PARTS if both_show(trial, part)), None)
+
+
+def is_stand_in(trial: Trial, part: str | None) -> bool:
+    """Whether both feet have a marker further back, which is too often missing to be used."""
+    marked = (one for one in PARTS if all(signals.seen(body.part(trial, s, one)).any() for s in SIDES))
+    return part != next(marked, None)
 
 
 def both_show(trial: Trial, part: str) -> bool:

@@ -52,7 +52,10 @@ class InLab(FootfallLocator):
             trial = trial.noting(
                 "inferred", f"A treadmill: the feet show a belt speed of {belt_mps:.2f} m/s."
             )
-        heels_m = {side: heel[:, :2] - passed_m for side, heel in _heels(trial).items()}
+        part = feet.rear_part(trial)
+        heels_m = {side: _rear(trial, side, part)[:, :2] - passed_m for side in SIDES}
+        # Ankles give the heels' step length, but stand centimetres further apart or closer.
+        sees_width = not feet.is_stand_in(trial, part)
         forward = body.forward(trial)[:, :2]
         footfalls = [
             Footfall(
@@ -60,6 +63,7 @@ class InLab(FootfallLocator):
                 e.time_s,
                 _at_strike(heels_m[e.side], trial, e),
                 signals.unit(_at_strike(forward, trial, e)),
+                sees_width,
             )
             for e in _strikes(trial)
         ]
@@ -116,9 +120,8 @@ def _feet(trial: Trial) -> Array:
     return (body.foot(trial, "left") + body.foot(trial, "right")) / 2
 
 
-def _heels(trial: Trial) -> dict[Side, Array]:
-    part = feet.rear_part(trial)
-    return {side: body.part(trial, side, part) if part else body.foot(trial, side) for side in SIDES}
+def _rear(trial: Trial, side: Side, part: str | None) -> Array:
+    return body.part(trial, side, part) if part else body.foot(trial, side)
 
 
 def _ground_velocity(trial: Trial) -> Array:

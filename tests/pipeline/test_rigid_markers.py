@@ -119,6 +119,24 @@ def test_a_marker_with_three_neighbours_is_rebuilt(fault):
     assert cycles_of(result.data) == cycles_of(CONTROL)
 
 
+def test_a_slow_line_through_a_stance_is_found():
+    strike = int(synthetic_walk(strides=5).event_times_s("left", "foot_strike")[2] * WALK.rate_hz)
+    ankle = bridged(WALK.points["left_ankle_lateral"], slice(strike + 10, strike + 50))
+    assert 0.01 < np.abs(ankle - WALK.points["left_ankle_lateral"]).max() < 0.045
+    result = gaitplug.analyze(changed(WALK, left_ankle_lateral=ankle))
+    assert codes(result) & {"markers_rebuilt", "markers_taken_out"}
+    assert_same_curves(result.data)
+
+
+def test_ankles_that_stand_in_for_hidden_heels_give_no_step_width():
+    heel = signals.where_seen(WALK.points["left_heel"], WALK.times_s < WALK.duration_s / 3)
+    data = gaitplug.analyze(changed(WALK, left_heel=heel)).data
+    assert data["spatiotemporal"]["step_width_m"]["mean"] is None
+    assert "heels" in data["not_measured"]["step_width_m"]
+    length_m = CONTROL["spatiotemporal"]["step_length_m"]["mean"]
+    assert data["spatiotemporal"]["step_length_m"]["mean"] == pytest.approx(length_m, rel=0.03)
+
+
 def test_a_wand_that_fell_off_withholds_its_leg():
     data = gaitplug.analyze(changed(WALK, left_thigh=frozen(WALK.points["left_thigh"], slice(50, None)))).data
     assert "left_knee_flexion" not in data["curves"] and "right_knee_flexion" in data["curves"]

@@ -58,7 +58,8 @@ def without_strays(trial: Trial) -> Trial:
 def _faulty(trial: Trial, segments: Segments) -> dict[str, Mask]:
     points = {name: trial.points[name] for names in segments.values() for name in names}
     faulty: dict[str, Mask] = {}
-    for name, frames in straight.find(points, trial.rate_hz, float(body.leg_length(trial)[0])):
+    leg_m = float(body.leg_length(trial)[0])
+    for name, frames in straight.find(points, trial.rate_hz, leg_m, segments.values()):
         faulty.setdefault(name, np.zeros(len(trial.times_s), dtype=bool))[frames] = True
     points |= {name: signals.where_seen(points[name], ~frames) for name, frames in faulty.items()}
     for name, astray in _astray(points, segments, body.is_markerless(trial)).items():
