@@ -56,6 +56,17 @@ def other_labs() -> list[Walk]:
 
 
 @data.kept
+def geneva(diagnosis: str) -> list[Walk]:
+    """Mostly children, with no static, height or age."""
+    people = sorted({file.name[:3] for file in DATA.glob(f"patients/*_{diagnosis}_*.c3d")})
+    return [w for one in people for w in data.measured("Geneva", one, sorted(DATA.glob(f"patients/{one}*")))]
+
+
+def by_size(walks: Sequence[Walk]) -> list[Pair]:
+    return [(walk, storage.find("children-3d" if choosing.is_child(walk) else "adults-3d")) for walk in walks]
+
+
+@data.kept
 def opensim() -> list[Walk]:
     """OpenCap's other session is a failed reconstruction, with joints at the model's limits."""
     paths = [*(DATA / "opencap").glob("03284efb*"), DATA / "pose2sim/Moco_markers.trc"]
@@ -137,7 +148,7 @@ def report() -> str:
     labs_3d = as_shipped(data.labs_left_out(adults), "adults-3d")
     labs_2d = as_shipped(data.labs_left_out(side), "adults-sagittal")
     people_three = as_shipped(building.left_out(data.side_view("three-point")), "adults-three-point")
-    others = [(w, storage.find("children-3d" if choosing.is_child(w) else "adults-3d")) for w in other_labs()]
+    others = by_size(other_labs())
     healthy = {
         "3D, each person left out": people_3d,
         "3D, each lab left out": labs_3d,
@@ -175,6 +186,12 @@ def report() -> str:
     ):
         pairs = against(data.cohort(prefix), "adults-3d")
         patients.append([*flagged(label, pairs), f"{auc(scores(pairs), scores(people_3d)):.3f}"])
+    for diagnosis, label in (
+        ("cp", "cerebral palsy"),
+        ("toewalker", "toe walking"),
+        ("foot", "foot deformity"),
+    ):
+        patients.append([*flagged(f"3D, {label}, mostly children", by_size(geneva(diagnosis))), ""])
     changes = [
         [
             label,

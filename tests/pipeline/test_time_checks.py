@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import gaitplug
-from benchmarks import faults
+from benchmarks import faults, tug
 from gaitplug import Signal
-from gaitplug.testing import Limp, project, synthetic_walk
+from gaitplug.testing import Camera, Limp, project, synthetic_walk
 
 WALK = synthetic_walk(strides=5, noise_m=0.0003)
 
@@ -85,6 +85,18 @@ def test_slow_motion_gives_no_times_until_the_rate_is_stated(slowed):
         assert data["spatiotemporal"][key]["mean"] == pytest.approx(
             control["spatiotemporal"][key]["mean"], rel=0.03
         )
+
+
+@pytest.mark.parametrize("seed", [2, 8, 9])
+def test_turns_seen_from_the_front_are_not_slow_swings(seed):
+    test = tug.someone(seed)
+    found_s = tug.boundaries_s(tug.timed(tug.filmed(test, "near frontal", seed))["phases"])
+    assert found_s[1:] == pytest.approx(tug.true_s(test)[1:], abs=0.5)
+
+
+def test_slow_motion_is_found_from_the_front():
+    filmed = project(synthetic_walk(rate_hz=90, strides=4), Camera(0, 6, 1.2), noise_px=1).replace(events=())
+    assert "slow_motion" in codes(gaitplug.analyze(filmed.replace(times_s=filmed.times_s * 3)).data)
 
 
 def test_the_files_own_rate_confirms_a_slow_walker():

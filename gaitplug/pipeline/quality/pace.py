@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from gaitplug import body, signals
+from gaitplug import body, signals, view
 from gaitplug.analysis import Cycle
 from gaitplug.context import Context
 from gaitplug.notes import INDICES, TIMES, NoteType
@@ -17,6 +17,7 @@ from gaitplug.trial import Event, Trial
 # the median and 0.63 s at most, as estimated here.
 USUAL_SWING_S, SLOWEST_SWING_S = 0.4, 0.64
 SWING_PER_PASSING = 2.44  # the median of those walks
+MAX_FRONTAL_SHARE = 0.25  # of the frames; turns alone give a tenth
 MIN_SPREAD = 0.1  # leg lengths; feet that stay closer show only noise
 FASTEST_CADENCE_SPM, NOBODYS_CADENCE_SPM = 180, 220  # but for small children
 SLOWEST_CADENCE_SPM = 30
@@ -103,6 +104,8 @@ def _rate_is_known(trial: Trial, context: Context) -> bool:
 def _quicker_swing_s(trial: Trial) -> float:
     """From how fast the feet pass each other, as events cannot be trusted in slow motion."""
     apart = (body.foot(trial, "left") - body.foot(trial, "right")) / body.leg_length(trial)[:, None]
+    if (view.off_side_deg(trial) >= view.FRONTAL_FROM_DEG).mean() > MAX_FRONTAL_SHARE:
+        apart = apart * [0, 1]  # across the picture lies the step's width, which changes sign only in turns
     if (seen := signals.seen(apart)).sum() < 3:
         return np.nan
     centred, times_s = apart[seen] - apart[seen].mean(axis=0), trial.times_s[seen]
