@@ -242,7 +242,8 @@ def main() -> None:
             parts["video"] = partial(video_speed.report, asked.mediapipe)
         if unknown := [name for name in asked.parts if name not in parts]:
             parser.error(f"{unknown[0]} is no part, or its peer's Python was not given")
-        for name in asked.parts or parts:
+        # A child's peak memory starts from this process's, so the parts that report it go first.
+        for name in sorted(asked.parts or parts, key=lambda part: part not in ("video", "long")):
             print(f"## {name}\n\n{parts[name]()}\n", flush=True)
 
 
