@@ -74,7 +74,9 @@ class Option(Generic[T]):
     def _spelled(self, text: str) -> str:
         if self.type is float:
             return unicodedata.normalize("NFKC", text).replace(",", ".")
-        return next((choice for choice in self.choices if choice.casefold() == text.strip().casefold()), text)
+        typed = text.strip().casefold()  # whole, or an initial such as L for left
+        meant = [choice for choice in self.choices if typed in (choice.casefold(), choice.casefold()[:1])]
+        return meant[0] if len(meant) == 1 else text
 
     def _refusal(self, value: Any, problem: str) -> OptionError:
         return OptionError(f"{self.flag} {value} {problem}. {self.help}")

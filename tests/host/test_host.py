@@ -122,3 +122,7 @@ def test_loading_the_plugins_imports_nothing_heavy():
     assert not {"scipy", "av", "openvino", "pandas", "torch", "ezc3d", "jinja2", "plotly", "PIL"} & set(
         loaded
     )
+
+
+def test_an_initial_stands_for_its_choice():
+    assert Context.create(affected_side="L").values["affected_side"] == "left"
