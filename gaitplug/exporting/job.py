@@ -110,7 +110,8 @@ class Export:
         with guarded("exporting", trial, OSError):
             trial, context, remarks = self._prepared(trial)
             if reason := exporter.lacks(trial, context):
-                raise InputError(file, f"the {exporter.name} export {reason}", _OTHER_FORMAT)
+                remedy = " ".join([*remarks, _OTHER_FORMAT])
+                raise InputError(file, f"the {exporter.name} export {reason}", remedy)
             with files.staged(path.parent) as scratch:
                 remarks += exporter.write(trial, scratch / path.name, context) or []
                 if not exporter.suffix:

@@ -6,6 +6,7 @@ from gaitplug import pipeline, signals
 from gaitplug.analysis import TrialAnalysis
 from gaitplug.context import Context
 from gaitplug.errors import InputError
+from gaitplug.notes import zero_of
 from gaitplug.options import ANGLES
 from gaitplug.pipeline.preprocessing import MAX_GAP_S
 from gaitplug.trial import Signal, Trial
@@ -34,7 +35,8 @@ def measured(trial: Trial, context: Context) -> tuple[Trial, list[str]]:
 def _with_angles(trial: Trial, analysis: TrialAnalysis) -> Trial:
     modelled = analysis.trial
     if analysis.providers.get("angles") in (None, "file"):  # the file's own stay as they are, gaps and all
-        return trial
+        given = (name for name in trial.angles if not modelled.withheld(name, zero_of(name)))
+        return trial.replace(angles={name: trial.angles[name] for name in given})
 
     def on_own_clock(angle: Signal) -> Signal:
         if modelled.times_s is trial.times_s:

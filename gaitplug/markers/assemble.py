@@ -8,8 +8,8 @@ import numpy as np
 
 from gaitplug.context import Context
 from gaitplug.errors import InputError
-from gaitplug.landmarks import LANDMARKS
-from gaitplug.markers import anatomy, flat, labels, movement
+from gaitplug.landmarks import LANDMARKS, mirrored
+from gaitplug.markers import anatomy, flat, labels, movement, rigid
 from gaitplug.markers.frame import LabFrame, infer_frame
 from gaitplug.markers.keypoints import Keypoints
 from gaitplug.markers.marker_cloud import MarkerCloud
@@ -150,10 +150,16 @@ def _landmarks(markers: dict[str, Array], given: dict[str, str]) -> tuple[dict[s
         if exchanged:
             body, notes = MarkerCloud(_named(markers, chosen), {}), notes + exchanged
     rejected: dict[str, str] = {}
+    lost: set[str] = set()
     while wrong := anatomy.misplaced(body, chosen):
         rejected |= {chosen[landmark]: landmark for landmark in wrong}
+        # A label that is misread is misread on both sides, so one that is wrong alone has come off.
+        alone = [name for name in wrong if mirrored(name) in chosen and mirrored(name) not in wrong]
+        lost |= {*alone}
+        notes += [rigid.LOOSE(*on, label=chosen[name]) for name in alone if (on := rigid.resting_on(name))]
         candidates = {label: point for label, point in markers.items() if label not in rejected}
         chosen = labels.assign(candidates, {k: label for k, label in chosen.items() if k not in wrong})
+        chosen = {landmark: label for landmark, label in chosen.items() if landmark not in lost}
         body = MarkerCloud(_named(markers, chosen), {})
     if rejected:
         listed = ", ".join(f"{label} ({landmark.replace('_', ' ')})" for label, landmark in rejected.items())

@@ -29,6 +29,12 @@ _JOINTS_MOVED_BY = {
     **dict.fromkeys(("heel", "mt1", "mt2", "mt5"), ("ankle", "foot")),
 }
 MIN_BREADTH_M = 0.015  # markers nearer than this to one line do not show a turn about it
+LOOSE = notes.NoteType(
+    "marker_loose",
+    "withheld",
+    "{label} does not stay on its segment, so the angles and moments that rest on it are withheld. "
+    "Check its label, and that it did not come off.",
+)
 
 
 def segments(trial: Trial) -> Segments:

@@ -23,6 +23,7 @@ from gaitplug.pipeline.quality import (
     outlier_cycles,
     pace,
     short_strides,
+    unlike_feet,
 )
 from gaitplug.pipeline.refusals import no_walking, why_no_strides
 from gaitplug.pipeline.spatiotemporal import PARAMETERS, Footprints
@@ -104,7 +105,7 @@ def _cycles(done: TrialAnalysis, context: Context) -> TrialAnalysis:
     unwanted = {(span.side, span.start_s) for span in (*dropped, *outliers)}
     steps = footprints.steps([stride for stride in sound if (stride.side, stride.start_s) not in unwanted])
     trial = joint_ranges.noting_missing_curves(pace.noting_unlikely_cadence(trial, used, context), used)
-    trial = short_strides.noting_short_strides(trial, used)
+    trial = unlike_feet.noting_unlike_feet(short_strides.noting_short_strides(trial, used))
     if timeline.is_normalised:
         trial = trial.with_notes(pace.NO_CLOCK(*TIMES))
     return dataclasses.replace(done, trial=trial, cycles=(*used,), left_out=(*left_out,), steps=(*steps,))

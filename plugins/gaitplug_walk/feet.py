@@ -13,8 +13,8 @@ def rear_part(trial: Trial) -> str | None:
 
 
 def is_stand_in(trial: Trial, part: str | None) -> bool:
-    """Whether both feet have a marker further back, which is too often missing to be used."""
-    marked = (one for one in PARTS if all(signals.seen(body.part(trial, s, one)).any() for s in SIDES))
+    """Whether either foot has a marker further back, which is too often missing to be used."""
+    marked = (one for one in PARTS if any(signals.seen(body.part(trial, s, one)).any() for s in SIDES))
     return part != next(marked, None)
 
 

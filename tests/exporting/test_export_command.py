@@ -8,6 +8,7 @@ import gaitplug
 from gaitplug.cli import main
 from gaitplug.exporting.destinations import file_names
 from gaitplug.testing import project, synthetic_static, synthetic_walk
+from gaitplug.trial import FAILED_FIT, Signal
 from gaitplug_c3d.document import Document
 
 WALK = synthetic_walk(strides=2, name="walk").replace(angles={}, events=())
@@ -125,3 +126,13 @@ def test_frames_of_another_program_or_of_the_input_are_never_replaced(tmp_path):
     with pytest.raises(gaitplug.InputError, match="which gaitplug did not write"):
         gaitplug.export(project(WALK), "openpose", tmp_path)
     assert contents(tmp_path) == before
+
+
+def test_a_failed_fit_gives_no_angles_to_export_and_no_lengths(tmp_path):
+    walk = synthetic_walk()
+    failed = walk.replace(angles={name: Signal(a.values, FAILED_FIT) for name, a in walk.angles.items()})
+    with pytest.raises(gaitplug.InputError, match="fit has failed"):
+        gaitplug.export(failed, "mot", tmp_path / "walk.mot")
+    (path,) = gaitplug.export(failed, "c3d", tmp_path / "walk.c3d")
+    assert not gaitplug.load(path).angles
+    assert gaitplug.analyze(failed).data["spatiotemporal"]["step_length_m"]["mean"] is None

@@ -133,8 +133,8 @@ def test_ankles_that_stand_in_for_hidden_heels_give_no_step_width():
     data = gaitplug.analyze(changed(WALK, left_heel=heel)).data
     assert data["spatiotemporal"]["step_width_m"]["mean"] is None
     assert "heels" in data["not_measured"]["step_width_m"]
-    length_m = CONTROL["spatiotemporal"]["step_length_m"]["mean"]
-    assert data["spatiotemporal"]["step_length_m"]["mean"] == pytest.approx(length_m, rel=0.03)
+    length_m = CONTROL["spatiotemporal"]["stride_length_m"]["mean"]
+    assert data["spatiotemporal"]["stride_length_m"]["mean"] == pytest.approx(length_m, rel=0.03)
 
 
 def test_a_wand_that_fell_off_withholds_its_leg():
@@ -214,3 +214,21 @@ def test_a_cohorts_folder_of_two_sizes_is_not_one_person(tmp_path):
 
     assert people.difference(seen(1.58, 1.8)) == "show legs of different lengths"
     assert people.difference(seen(1.8, 1.8)) is None
+
+
+def test_a_heel_left_lying_on_the_floor_fakes_no_limp(tmp_path):
+    trial = read({**WALK.points, "right_heel": frozen(WALK.points["right_heel"], slice(None))}, tmp_path)
+    data = gaitplug.analyze(trial).data
+    assert {note["code"] for note in data["trials"][0]["withheld"]} >= {"marker_loose", "unlike_feet"}
+    assert "right_ankle_dorsiflexion" not in data["curves"] and "left_ankle_dorsiflexion" in data["curves"]
+    for key in ("stance_pct", "step_time_s", "step_length_m", "step_width_m"):
+        assert data["spatiotemporal"][key]["mean"] is None
+    assert data["spatiotemporal"]["speed_mps"]["mean"] == pytest.approx(1.25, rel=0.02)
+
+
+def test_an_ankle_with_no_whole_cycle_is_not_called_normal():
+    toe = signals.where_seen(WALK.points["right_mt2"], WALK.times_s % 1 > 0.3)
+    data = gaitplug.analyze(changed(WALK, right_mt2=toe)).data
+    assert CONTROL["indices"]["normative"]["outside_normal"] is False
+    assert "the right ankle could not be judged" in data["indices"]["normative"]["no_verdict"]
+    assert "every cycle" in data["not_measured"]["right_ankle_dorsiflexion"]

@@ -55,7 +55,7 @@ def checked(trial: Trial, context: Context) -> Trial:
     # In 3D, joint centres are placed by distances in millimetres, so angles rest on the scale too.
     has_own = bool(trial.angles) and context[ANGLES] in (None, "file")
     legs = () if has_own or trial.space == "image" else (*leg("left"), *leg("right"))
-    what = "Joint angles, speed" if legs else "Speed"
+    what = "The legs' angles, speed" if legs else "Speed"
     return trial.with_notes(WRONG_SCALE(*touched, *legs, what=what, stature_m=stature_m, stated=stated))
 
 

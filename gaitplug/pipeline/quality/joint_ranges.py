@@ -3,10 +3,11 @@
 import dataclasses
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 
 from gaitplug.analysis import Cycle
 from gaitplug.landmarks import SIDES
-from gaitplug.notes import NoteType, leg
+from gaitplug.notes import LENGTHS, NoteType, leg
 from gaitplug.pipeline.outcomes import OUTCOMES
 from gaitplug.trial import FAILED_FIT, Trial
 
@@ -29,13 +30,20 @@ IMPOSSIBLE = NoteType(
 FIT_FAILED = NoteType(
     "failed_fit",
     "withheld",
-    "The angles are withheld, as the model's fit has failed. Fit it again, or record again.",
+    "Angles, speed and lengths are withheld: the model's fit has failed, so the markers are probably faulty "
+    "too. Record again.",
+)
+NO_WHOLE_CYCLE = NoteType(
+    "no_whole_cycle",
+    "withheld",
+    "The {side} {joint}'s curve is not given, as a marker that it rests on is hidden or faulty in every "
+    "cycle. Fill the gaps, or add a trial.",
 )
 
 
 def noting_failed_fit(trial: Trial) -> Trial:
     failed = [name for name, angle in trial.angles.items() if angle.convention == FAILED_FIT]
-    return trial.with_notes(FIT_FAILED(*failed)) if failed else trial
+    return trial.with_notes(FIT_FAILED(*failed, *LENGTHS)) if failed else trial
 
 
 def within_reach(trial: Trial, cycles: Sequence[Cycle], *, walking: bool) -> tuple[Trial, list[Cycle]]:
@@ -68,6 +76,10 @@ def noting_missing_curves(trial: Trial, used: Sequence[Cycle]) -> Trial:
     """Says which of the main curves lack cycles, since the two sides may then rest on different strides."""
     cycles = Counter(cycle.side for cycle in used)
     joints = MAIN_ANGLES if any("flexion" in name for name in trial.angles) else ()
+    for side, angle in product(cycles, joints if trial.space == "lab" else ()):
+        name = f"{side}_{angle}"
+        if name in trial.angles and not trial.withheld(name) and all(name not in c.curves for c in used):
+            trial = trial.with_notes(NO_WHOLE_CYCLE(name, side=side, joint=angle.partition("_")[0]))
     lacking = [
         f"{side} {joint.partition('_')[0]} in {missing} of {cycles[side]}"
         for side in SIDES

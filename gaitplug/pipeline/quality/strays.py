@@ -21,12 +21,6 @@ MAX_FAULTY_SHARE = 0.5  # beyond it, nothing shows which of its places is the ri
 _FOUND = "Markers had left their segment, stood frozen or run along a straight line, and were "
 REBUILT = NoteType("markers_rebuilt", "repaired", _FOUND + "rebuilt from their neighbours: {listed}.")
 TAKEN_OUT = NoteType("markers_taken_out", "repaired", _FOUND + "taken out for that time: {listed}.")
-LOOSE = NoteType(
-    "marker_loose",
-    "withheld",
-    "{label} does not stay on its segment, so the angles and moments that rest on it are withheld. "
-    "Check its label, and that it did not come off.",
-)
 
 
 def without_strays(trial: Trial) -> Trial:
@@ -47,7 +41,7 @@ def without_strays(trial: Trial) -> Trial:
         for note, names in ((REBUILT, [*rebuilt]), (TAKEN_OUT, [n for n in faulty if n not in rebuilt]))
         if names
     ]
-    notes += [LOOSE(*on, label=trial.labels.get(n, n)) for n in loose if (on := rigid.resting_on(n))]
+    notes += [rigid.LOOSE(*on, label=trial.labels.get(n, n)) for n in loose if (on := rigid.resting_on(n))]
     return trial.replace(
         points=points | rebuilt,
         angles=_blanked(trial.angles, faulty, by_leg=False),
