@@ -8,8 +8,10 @@ Headings here are about Y, in radians, from +X towards -Z.
 import numpy as np
 
 from gaitplug import signals
+from gaitplug.rotations import about, cardan_rad, from_cardan, wrapped
 from gaitplug.trial import Array, Span
 
+ORDER = "ZXY"
 STRIDE_S = 1.2
 MIN_PATH_M = 1.0
 STRAIGHT_WITHIN_DEG = 20.0
@@ -19,16 +21,13 @@ TURN_DEG_PER_STRIDE = 30.0
 
 def orientation(tilt_deg: Array, list_deg: Array, rotation_deg: Array) -> Array:
     """(frames, 3, 3): its columns are the pelvis's forward, up and right."""
-    z, x, y = np.radians([tilt_deg, list_deg, rotation_deg])
-    return np.asarray(_about(2, z) @ _about(0, x) @ _about(1, y))
+    return from_cardan(np.radians([list_deg, rotation_deg, tilt_deg]).T, ORDER)
 
 
 def angles_deg(pelvis: Array, heading: Array) -> tuple[Array, Array, Array]:
     """Tilt, list and rotation as OpenSim would give them had the walk been along +X."""
-    turned = _about(1, -heading) @ pelvis
-    tilt = np.arctan2(-turned[:, 0, 1], turned[:, 1, 1])
-    rotation = np.arctan2(-turned[:, 2, 0], turned[:, 2, 2])
-    return np.degrees(tilt), np.degrees(np.arcsin(turned[:, 2, 1].clip(-1, 1))), np.degrees(rotation)
+    list_deg, rotation_deg, tilt_deg = np.degrees(cardan_rad(about(1, -heading) @ pelvis, ORDER)).T
+    return tilt_deg, list_deg, rotation_deg
 
 
 def uprighting(pelvis: Array, up_axis: Array) -> Array:
@@ -79,12 +78,4 @@ def turns(pelvis_heading: Array, times_s: Array) -> list[Span]:
 
 
 def _apart_deg(a: Array, b: Array) -> Array:
-    return np.asarray(np.degrees(np.abs((a - b + np.pi) % (2 * np.pi) - np.pi)))
-
-
-def _about(axis: int, angle: Array) -> Array:
-    i, j = (axis + 1) % 3, (axis + 2) % 3
-    matrices = np.tile(np.eye(3), (len(angle), 1, 1))
-    matrices[:, i, i] = matrices[:, j, j] = np.cos(angle)
-    matrices[:, j, i], matrices[:, i, j] = np.sin(angle), -np.sin(angle)
-    return matrices
+    return np.asarray(np.degrees(np.abs(wrapped(a - b))))

@@ -6,7 +6,6 @@ from typing import TypeVar
 
 from gaitplug.analysis import TrialAnalysis
 from gaitplug.context import Context
-from gaitplug.errors import InputError
 from gaitplug.host import Registry
 from gaitplug.markers import suggesting
 from gaitplug.providers import Stage
@@ -29,7 +28,7 @@ def choose(
             f"the {registry.kind} {name} {reasons[name]}",
             "Leave the option out to use one that fits.",
         )
-        raise InputError(trial.file or trial.name, cause, advice or remedy)
+        raise trial.refusal(cause, advice or remedy)
     why = _explained(trial, reasons, registry)
     return None, dataclasses.replace(done, not_measured={**done.not_measured, stage: why})
 

@@ -44,7 +44,7 @@ def crop(trial: Trial, start_s: float | None, end_s: float | None) -> Trial:
         cause = (
             f"has no frames between --start and --end: {trial.name} runs from {first_s:.2f} to {last_s:.2f} s"
         )
-        raise InputError(trial.file or trial.name, cause, "Give seconds on the recording's own clock.")
+        raise trial.refusal(cause, "Give seconds on the recording's own clock.")
     text = f"Only {times_s[0]:.2f} to {times_s[-1]:.2f} s were analysed, as asked."
     return _within(trial, frames).noting("left_out", text)
 

@@ -16,7 +16,7 @@ _GIVE_A_WALK = (
 def no_walking(trial: Trial, why: str, remedy: str | None = None) -> InputError:
     remedy = next((note.text for note in trial.notes_of(SLOW_MOTION)), remedy or _GIVE_A_WALK)
     remedy += f" {IF_TURNED}" if trial.details.video else ""
-    return InputError(trial.file or trial.name, f"found no walking in {trial.name} ({why})", remedy)
+    return trial.refusal(f"found no walking in {trial.name} ({why})", remedy)
 
 
 def why_no_strides(left_out: Sequence[Span]) -> str:

@@ -8,7 +8,6 @@ from typing import Literal
 from gaitplug.analysis import GIVEN_CYCLES, TrialAnalysis
 from gaitplug.body.cache import caching
 from gaitplug.context import Context
-from gaitplug.errors import InputError
 from gaitplug.markers import suggesting
 from gaitplug.notes import TIMES
 from gaitplug.options import ANGLES, CYCLES, END, EVENTS, LOWPASS, PROTOCOL, START
@@ -126,7 +125,7 @@ def _given_cycles(done: TrialAnalysis, context: Context) -> TrialAnalysis:
     if not trial.angles:
         cause = f"has no angles to cut into cycles ({done.not_measured.get('angles', 'none was seen')})"
         remedy = suggesting.advice(trial, context) or "Give a side view, markers or a file with angles."
-        raise InputError(trial.file or trial.name, cause, remedy)
+        raise trial.refusal(cause, remedy)
     spans, given = zip(*given_cycles.read(context.values[CYCLES.name], trial), strict=True)
     measured = curves.measure(
         trial, spans, lambda _, start_s, end_s: blank | {"stride_time_s": end_s - start_s}

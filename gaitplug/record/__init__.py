@@ -21,7 +21,7 @@ from gaitplug.pipeline.outcomes import OUTCOMES, curve_of, gathered_pct, needs_z
 from gaitplug.pipeline.spatiotemporal import PARAMETERS
 from gaitplug.trial import Array, Json, Span, Subject
 
-__all__ = ["plain", "pools", "trials_of"]
+__all__ = ["MIN_CYCLES_FOR_ASYMMETRY", "plain", "pools", "trials_of"]
 
 SCHEMA = 1
 MIN_CYCLES_FOR_VARIABILITY = 3
@@ -235,8 +235,6 @@ def _not_measured(analysis: Analysis, summary: Json) -> dict[str, str]:
             missing[name] = why
         elif not analysis.is_walking:
             missing[name] = "the cycles were given, with no foot events"
-        elif name in ("cadence_spm", "stride_time_s") and any(t.cycles for t in analysis.trials):
-            missing[name] = "the file holds a cycle that was stretched to 100 %"
         elif name == "step_width_m" and any(
             not f.sees_width for t in analysis.trials if t.trial.space == "image" for f in t.footfalls
         ):

@@ -7,6 +7,7 @@ import numpy as np
 from gaitplug.analysis import Analysis
 from gaitplug.landmarks import SIDES, opposite
 from gaitplug.notes import zero_of
+from gaitplug.record import MIN_CYCLES_FOR_ASYMMETRY
 from gaitplug.trial import Array, Json
 from gaitplug_normative import describing, features, findings, systems
 from gaitplug_normative.reference import Reference, pace_mps
@@ -19,7 +20,6 @@ MAX_FINDINGS, MAX_OTHER_FINDINGS = 6, 2
 VERY_SLOW_SHARE = 0.6  # of the reference's cadence
 MAX_PARTS = 4
 TRIED_PACES = 5
-MIN_CYCLES_FOR_ASYMMETRY = 2  # of each leg
 
 
 def compute(analysis: Analysis, walk: Walk, reference: Reference) -> Json:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from gaitplug import signals
+from gaitplug.rotations import cardan_rad
 from gaitplug.trial import Array
 
 X, Y, Z = 0, 1, 2
@@ -33,15 +34,7 @@ def distance_m(a: Array, b: Array) -> float:
 
 
 def cardan_deg(parent: Array, child: Array, second: int = X) -> tuple[Array, Array, Array]:
-    """The turns about x, y and z that take the parent to the child: first about y, then about `second`.
-
-    SciPy's `Rotation` refuses NaN, and gaps are everywhere here.
-    """
+    """The turns about x, y and z that take the parent to the child: first about y, then about `second`."""
     turn = np.swapaxes(parent, -1, -2) @ child
-    third, sign = (Z, -1) if second == X else (X, 1)
-    turns = {
-        Y: np.arctan2(-sign * turn[:, second, third], turn[:, third, third]),
-        second: np.arcsin(np.clip(sign * turn[:, Y, third], -1, 1)),
-        third: np.arctan2(-sign * turn[:, Y, second], turn[:, Y, Y]),
-    }
-    return np.degrees(turns[X]), np.degrees(turns[Y]), np.degrees(turns[Z])
+    x, y, z = np.degrees(cardan_rad(turn, "YXZ" if second == X else "YZX")).T
+    return x, y, z

@@ -1,7 +1,5 @@
 """Places each strike on the floor: the heel at that moment, plus the ground that has passed beneath."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from gaitplug import body, signals, view
@@ -65,7 +63,7 @@ class InLab(FootfallLocator):
                 signals.unit(_at_strike(forward, trial, e)),
                 sees_width,
             )
-            for e in _strikes(trial)
+            for e in trial.strikes
         ]
         return trial, [
             footfall for footfall in footfalls if np.isfinite([footfall.position_m, footfall.forward]).all()
@@ -101,10 +99,6 @@ def _ground_moves(context: Context, seems_to: bool) -> bool:
     if context[TREADMILL] and context[OVERGROUND]:
         raise OptionError("Give --treadmill or --overground, not both.")
     return bool(context[TREADMILL]) or (seems_to and not context[OVERGROUND])
-
-
-def _strikes(trial: Trial) -> Iterator[Event]:
-    return (event for event in trial.events if event.kind == "foot_strike")
 
 
 def _at_strike(values: Array, trial: Trial, strike: Event) -> Array:

@@ -55,7 +55,7 @@ def changing_speed(trial: Trial, known: Sequence[Span]) -> Iterator[Span]:
 
 def _halts(trial: Trial, pauses: Sequence[Span]) -> list[Span]:
     """Where feet and pelvis all rest between two strikes, unless this person rests in every stride."""
-    strikes_s = [event.time_s for event in trial.events if event.kind == "foot_strike"]
+    strikes_s = [strike.time_s for strike in trial.strikes]
     if len(strikes_s) < 2 or not trial.points:
         return []
     frames = signals.between(trial.times_s, strikes_s[0], strikes_s[-1])
@@ -72,7 +72,7 @@ def _halts(trial: Trial, pauses: Sequence[Span]) -> list[Span]:
 
 def _pauses(trial: Trial) -> Iterator[Span]:
     """Each time that the person stands, with the strikes that end and restart the walk."""
-    strikes_s = [event.time_s for event in trial.events if event.kind == "foot_strike"]
+    strikes_s = [strike.time_s for strike in trial.strikes]
     if not strikes_s:
         return
     bounds_s, still = [float(trial.times_s[0]), *strikes_s, float(trial.times_s[-1])], _still(trial)
@@ -85,7 +85,7 @@ def _pauses(trial: Trial) -> Iterator[Span]:
 
 def _ramps(trial: Trial, halts: Sequence[Span]) -> Iterator[Span]:
     """Short steps next to a halt. A step that only brings the foot alongside the other is a halt itself."""
-    strikes = [event for event in trial.events if event.kind == "foot_strike"]
+    strikes = trial.strikes
     if len(strikes) < 4 or not trial.points:
         return
     apart = signals.dot(body.foot(trial, "left") - body.foot(trial, "right"), body.forward(trial))

@@ -76,7 +76,7 @@ class SideView:
 
 def place(trial: Trial, stands_still: bool) -> tuple[Trial, list[Footfall]]:
     """Adds up the steps. After one that was not seen, a new stretch begins."""
-    seen, strikes = SideView(trial), [event for event in trial.events if event.kind == "foot_strike"]
+    seen, strikes = SideView(trial), trial.strikes
     landings = [seen.landing(e.side, e.time_s - BEFORE_STRIKE_S, e.time_s + AFTER_STRIKE_S) for e in strikes]
     width_m, note = _lanes(trial, seen, landings)
     footfalls, along_m, stretch, last = [], 0.0, 0, None

@@ -13,7 +13,7 @@ from gaitplug import body, signals
 from gaitplug.formats.opensim_coordinates import CONVENTION as OPENSIM
 from gaitplug.landmarks import SIDES, Side
 from gaitplug.notes import NoteType, zero_of
-from gaitplug.pipeline.geometry.rotations import about, cardan_rad, from_cardan, heading_rad, wrapped
+from gaitplug.rotations import about, cardan_rad, from_cardan, heading_rad, wrapped
 from gaitplug.trial import Array, Trial
 
 OFF_AXIS = NoteType(

@@ -76,16 +76,15 @@ def noting_missing_curves(trial: Trial, used: Sequence[Cycle]) -> Trial:
     """Says which of the main curves lack cycles, since the two sides may then rest on different strides."""
     cycles = Counter(cycle.side for cycle in used)
     joints = MAIN_ANGLES if any("flexion" in name for name in trial.angles) else ()
-    for side, angle in product(cycles, joints if trial.space == "lab" else ()):
-        name = f"{side}_{angle}"
-        if name in trial.angles and not trial.withheld(name) and all(name not in c.curves for c in used):
-            trial = trial.with_notes(NO_WHOLE_CYCLE(name, side=side, joint=angle.partition("_")[0]))
-    lacking = [
-        f"{side} {joint.partition('_')[0]} in {missing} of {cycles[side]}"
-        for side in SIDES
-        for joint in joints
-        if (missing := cycles[side] - sum(f"{side}_{joint}" in cycle.curves for cycle in used))
-        and not trial.withheld(f"{side}_{joint}")
-    ]
+    lacking = []
+    for side, angle in product(SIDES, joints):
+        name, joint = f"{side}_{angle}", angle.partition("_")[0]
+        missing = cycles[side] - sum(name in cycle.curves for cycle in used)
+        if not missing or trial.withheld(name):
+            continue
+        if missing == cycles[side] and trial.space == "lab" and name in trial.angles:
+            trial = trial.with_notes(NO_WHOLE_CYCLE(name, side=side, joint=joint))
+        else:
+            lacking.append(f"{side} {joint} in {missing} of {cycles[side]}")
     note = f"Cycles with no curve (points hidden, astray or not side on): {', '.join(lacking)}."
     return trial.noting("left_out", note) if lacking else trial

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from gaitplug.trial import Array
+from gaitplug.signals import Array
+
+__all__ = ["cardan_rad"]
 
 
 def about(axis: int, angle_rad: Array) -> Array:
@@ -20,7 +22,7 @@ def from_cardan(xyz_rad: Array, order: str) -> Array:
 
 
 def cardan_rad(matrices: Array, order: str) -> Array:
-    """Undoes `from_cardan`."""
+    """The turns about x, y and z that make each matrix, as (frames, 3). `order` is such as `YXZ`."""
     i, j, k = map("XYZ".index, order)
     sign = 1 if j == (i + 1) % 3 else -1
     xyz_rad = np.empty((len(matrices), 3))
